@@ -1,0 +1,60 @@
+import { existsSync } from "node:fs";
+import { createRequire } from "node:module";
+import { dirname, join } from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import type * as TreeSitter from "web-tree-sitter";
+
+export type { Node, Tree } from "web-tree-sitter";
+
+export const grammars = ["typescript", "tsx", "javascript", "python", "ruby", "php", "go", "java"] as const;
+export type Grammar = (typeof grammars)[number];
+
+/** A bundle carries the runtime and the grammars in `grammars/` beside itself, because ncc breaks both. */
+function assetPath(name: string, specifier: string): string {
+  const bundled = join(dirname(fileURLToPath(import.meta.url)), "grammars", name);
+  if (existsSync(bundled)) return bundled;
+  return join(dirname(createRequire(import.meta.url).resolve(specifier)), name);
+}
+
+let runtime: Promise<typeof TreeSitter> | undefined;
+
+function loadRuntime(): Promise<typeof TreeSitter> {
+  runtime ??= (async () => {
+    const url = pathToFileURL(assetPath("web-tree-sitter.js", "web-tree-sitter")).href;
+    const loaded: typeof TreeSitter = await import(/* webpackIgnore: true */ url);
+    await loaded.Parser.init();
+    return loaded;
+  })();
+  return runtime;
+}
+
+const parsers = new Map<Grammar, Promise<TreeSitter.Parser>>();
+
+export function loadParser(grammar: Grammar): Promise<TreeSitter.Parser> {
+  let parser = parsers.get(grammar);
+  if (!parser) {
+    parser = loadRuntime().then(async ({ Parser, Language }) => {
+      const language = await Language.load(
+        assetPath(`tree-sitter-${grammar}.wasm`, "@vscode/tree-sitter-wasm"),
+      );
+      return new Parser().setLanguage(language);
+    });
+    parsers.set(grammar, parser);
+  }
+  return parser;
+}
+
+/** Trees live outside the JavaScript heap, so one is only lent: no node may outlive `use`. */
+export async function withTree<T>(
+  grammar: Grammar,
+  text: string,
+  use: (root: TreeSitter.Node) => T,
+): Promise<T> {
+  const tree = (await loadParser(grammar)).parse(text);
+  if (!tree) throw new Error(`The ${grammar} parser returned no tree`);
+  try {
+    return use(tree.rootNode);
+  } finally {
+    tree.delete();
+  }
+}

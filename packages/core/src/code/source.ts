@@ -1,0 +1,39 @@
+import { readFileSync, realpathSync } from "node:fs";
+import { isAbsolute, join, relative, sep } from "node:path";
+
+/** Whether a repository-relative path names something in the work tree, by its spelling alone. */
+export function isRepoPath(file: string): boolean {
+  if (file === "" || isAbsolute(file) || /[\0\\]|^[a-z]:/i.test(file)) return false;
+  return file.split("/").every((part) => !["", ".", "..", ".git"].includes(part.toLowerCase()));
+}
+
+/** A file's bytes, or nothing when it is missing, unreadable or a link that leaves the repository. */
+export function readBytes(repo: string, file: string): Buffer | undefined {
+  try {
+    const real = realpathSync.native(join(repo, file));
+    if (relative(realpathSync.native(repo), real).split(sep)[0] === "..") return undefined;
+    return readFileSync(real);
+  } catch {
+    return undefined;
+  }
+}
+
+/** The text that every offset refers to: line endings and the byte order mark stay. */
+export function readSource(repo: string, file: string): string | undefined {
+  return readBytes(repo, file)?.toString("utf8");
+}
+
+export function withoutBom(text: string): string {
+  return text.startsWith("\uFEFF") ? text.slice(1) : text;
+}
+
+/** 1-based, as an editor shows it. */
+export function positionAt(text: string, offset: number): { line: number; column: number } {
+  let line = 1;
+  let lineStart = text.startsWith("\uFEFF") ? 1 : 0;
+  for (let at = text.indexOf("\n"); at !== -1 && at < offset; at = text.indexOf("\n", at + 1)) {
+    line += 1;
+    lineStart = at + 1;
+  }
+  return { line, column: offset - lineStart + 1 };
+}

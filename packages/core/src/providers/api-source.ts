@@ -1,0 +1,14 @@
+import type { Timeline } from "../api/timeline.ts";
+import type { Context } from "../run/context.ts";
+
+export type ApiSource = {
+  /** False for an API with one live version: every change applies to every client at once. */
+  versioned: boolean;
+  /** Orders any two versions, on the timeline or not. */
+  compare(a: string, b: string): number;
+  /** The version that `next` means for a client at `from`: the nearest named release. */
+  next(from: string, versions: readonly string[]): string | undefined;
+  /** Up to `to`, or to the newest version. Later stages of a run get it from the cache. */
+  timeline(context: Context, to?: string): Promise<Timeline>;
+  changelog?: string;
+};

@@ -1,0 +1,20 @@
+import { z } from "zod";
+import { modelShape } from "./model.ts";
+import { ignoreSchema, providerConfigSchema } from "./providers.ts";
+import { pullRequestShape } from "./pull-request.ts";
+import { reviewShape } from "./review.ts";
+
+/** The one source of the config's types, its validation, its JSON Schema and its manual page. */
+export const configSchema = z.strictObject({
+  providers: z
+    .record(z.string().regex(/^[a-z0-9][a-z0-9_-]*$/), providerConfigSchema)
+    .default({})
+    .describe("The APIs to watch, by name. With none, they are detected."),
+  upgrade: z.boolean().default(false).describe("Upgrade every provider that does not say otherwise."),
+  ignore: z.array(ignoreSchema).default([]).describe("Changes or paths to leave alone."),
+  ...reviewShape,
+  ...modelShape,
+  ...pullRequestShape,
+});
+
+export type Config = z.infer<typeof configSchema>;

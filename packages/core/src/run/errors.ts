@@ -1,0 +1,30 @@
+/** The user's mistake: wrong usage, config or input. The command line exits 2. */
+export class InputError extends Error {
+  override readonly name = "InputError";
+  constructor(problem: string, cure: string, options?: ErrorOptions) {
+    super(`${problem} ${cure}`, options);
+  }
+}
+
+/** Something outside failed (a registry, a rate limit). The outcome is `errored`, and the next run tries again. */
+export class OutsideError extends Error {
+  override readonly name = "OutsideError";
+  constructor(problem: string, cure: string, options?: ErrorOptions) {
+    super(`${problem} ${cure}`, options);
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** Any error as a person should read it: the product's own faults say that they are. */
+export function explain(error: unknown): string {
+  if (error instanceof InputError || error instanceof OutsideError) return error.message;
+  return `Driftpatch itself failed: ${messageOf(error)}. Please report this, with the log.`;
+}
+
+/** Closes a `switch` over a union: a new member stops the build until it is handled. */
+export function unreachable(value: never): never {
+  throw new Error(`Unhandled case: ${JSON.stringify(value)}`);
+}

@@ -1,0 +1,78 @@
+import { z } from "zod";
+
+/** What code must touch to be affected. Object names are the keys of the provider's atlas. */
+export const targetSchema = z.discriminatedUnion("on", [
+  /** A field of responses and webhook payloads; with `value`, one enum value of it. */
+  z.object({
+    on: z.literal("field"),
+    objects: z.array(z.string()),
+    field: z.string(),
+    value: z.string().optional(),
+  }),
+  /** A request parameter by its names from the root, lists left out: `["phases", "coupon"]`. */
+  z.object({
+    on: z.literal("parameter"),
+    places: z.array(z.object({ operation: z.string(), path: z.array(z.string()) })),
+    value: z.string().optional(),
+  }),
+  /** A call. `methods` are SDK names (`invoices.retrieveUpcoming`) that went with it. */
+  z.object({ on: z.literal("operation"), operations: z.array(z.string()), methods: z.array(z.string()) }),
+  z.object({ on: z.literal("event"), event: z.string() }),
+  /** The API as a whole, such as its authentication: no line of code can be named. */
+  z.object({ on: z.literal("api") }),
+]);
+
+export const stepSchema = z.object({
+  name: z.string(),
+  /** The value at this step can be null, or absent. */
+  nullable: z.boolean(),
+  optional: z.boolean(),
+  /** The value at this step is an array, and the path goes on in one of its elements. */
+  list: z.boolean(),
+});
+
+/** How to get from the old subject to its replacement, in the detail that a rule needs. */
+export const moveSchema = z.object({
+  /** From the object or parameter group that held the old name. For a method, its new dotted name. */
+  path: z.array(stepSchema),
+  /** Sibling branches that hold the value when `path` does not. */
+  alternatives: z.array(z.array(stepSchema)).default([]),
+  /** What the new path yields, compared with the old one. Only `same` serves every use. */
+  yields: z.enum(["same", "id-only", "needs-expand", "reshaped"]),
+  /** Reads through the old value that have a path of their own: `id`, `client_secret`. From the same object. */
+  children: z.record(z.string(), z.array(stepSchema)).default({}),
+  /** For a replaced operation: old parameter name to its new path, or null where it has none. */
+  parameters: z.record(z.string(), z.array(z.string()).nullable()).default({}),
+  /** The first version in which the replacement exists. */
+  availableSince: z.string().optional(),
+  source: z.enum(["inferred", "written"]),
+  signal: z.string(),
+  /** What a reviewer must know wherever this move is written. */
+  caveat: z.string().optional(),
+});
+
+export const changeSchema = z.object({
+  id: z.string(),
+  kind: z.string(),
+  breaking: z.boolean(),
+  since: z.string().optional(),
+  subject: z.string(),
+  replacement: z.string().optional(),
+  /** A doubtful replacement. It is shown, and drives no rewrite. */
+  suggestion: z.string().optional(),
+  /** One sentence for people. */
+  description: z.string(),
+  link: z.string().optional(),
+  /** The subject's type before, and the replacement's after, as short TypeScript-like text. */
+  before: z.string().optional(),
+  after: z.string().optional(),
+  /** Whether the old field could be null or absent, so that its readers already cope with that. */
+  wasNullable: z.boolean().optional(),
+  target: targetSchema,
+  move: moveSchema.optional(),
+});
+
+export type Target = z.infer<typeof targetSchema>;
+export type Step = z.infer<typeof stepSchema>;
+export type Move = z.infer<typeof moveSchema>;
+export type Change = z.infer<typeof changeSchema>;
