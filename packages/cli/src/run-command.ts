@@ -1,0 +1,78 @@
+import { mkdirSync } from "node:fs";
+import { InputError, messageOf } from "@driftpatch/core/run/errors";
+import { type OutcomeName, outcomeNames } from "@driftpatch/core/run/record/outcome";
+import type { Job } from "@driftpatch/core/run/record/run";
+import { type Command, InvalidArgumentError } from "commander";
+import { type CommonOptions, contextOf, newCommand, print } from "./command.ts";
+
+export type RunOptions = CommonOptions & {
+  install: boolean;
+  write?: boolean;
+  out?: string;
+  showPatch?: boolean;
+  failOn?: OutcomeName[];
+};
+
+/** A command that takes a job through the stages and ends in a report. */
+export function newRunCommand(name: string, description: string): Command {
+  return newCommand(name, description)
+    .option("--no-install", "run nothing of the repository's: no install, lockfile refresh or checks")
+    .option("--write", "apply the patch to the checkout")
+    .option("--out <dir>", "write report.json, summary.md and changes.patch there")
+    .option("--show-patch", "print the patch after the summary")
+    .option("--fail-on <outcomes>", "exit 1 on any of these outcomes, separated by commas", parseOutcomes);
+}
+
+export async function runJob(job: Job, options: RunOptions): Promise<void> {
+  const context = await contextOf(options);
+  if (options.out !== undefined) makeOutFolder(options.out);
+  const { startRun } = await import("@driftpatch/core/run/start");
+  const { runPipeline } = await import("@driftpatch/core/stages/pipeline");
+  const run = await runPipeline(await startRun(context, job, { install: options.install }), context);
+
+  const { patchOf, writeOutputFiles } = await import("@driftpatch/core/report/output-files");
+  const { reportOf } = await import("@driftpatch/core/report/report");
+  const { summaryOf } = await import("@driftpatch/core/report/summary");
+  const report = reportOf(run);
+  const patch = patchOf(run, context.repo);
+  if (options.out !== undefined) await writeOutputFiles(options.out, run, context);
+  print(options, report, () => `${summaryOf(run, context.config, patch)}\n${options.showPatch ? patch : ""}`);
+
+  if (options.write && patch !== "") {
+    const { keptChanges } = await import("@driftpatch/core/patch/run-patch");
+    const { writeChanges } = await import("@driftpatch/core/patch/write-changes");
+    const changes = keptChanges(run, context.repo);
+    writeChanges(context.repo, changes);
+    context.progress(`Wrote ${changes.map((change) => change.file).join(", ")}`);
+  } else if (patch !== "" && options.out === undefined && job.kind !== "review") {
+    context.progress("The checkout is unchanged. --write applies the patch; --out DIR saves it.");
+  }
+
+  const failing = new Set<OutcomeName>(["errored", ...(options.failOn ?? [])]);
+  if (report.results.some((result) => failing.has(result.outcome))) process.exitCode = 1;
+  const errors = report.results.flatMap((result) => (result.outcome === "errored" ? [result.reason] : []));
+  for (const reason of new Set(errors)) context.progress(`driftpatch: ${reason}`);
+}
+
+/** Before the work, so that a wrong path loses none of it. */
+function makeOutFolder(dir: string): void {
+  try {
+    mkdirSync(dir, { recursive: true });
+  } catch (error) {
+    throw new InputError(
+      `--out ${dir} cannot be made (${messageOf(error)}).`,
+      "Name a folder that can be written.",
+    );
+  }
+}
+
+function parseOutcomes(value: string, earlier: OutcomeName[] = []): OutcomeName[] {
+  const named = value.split(/[\s,]+/).filter(Boolean);
+  const outcomes = named.map((word) => {
+    const outcome = outcomeNames.find((name) => name === word.toLowerCase());
+    if (!outcome)
+      throw new InvalidArgumentError(`"${word}" is no outcome. Choose from ${outcomeNames.join(", ")}.`);
+    return outcome;
+  });
+  return [...earlier, ...outcomes];
+}
