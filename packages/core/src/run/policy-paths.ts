@@ -1,14 +1,16 @@
 import picomatch from "picomatch";
 import type { Policy } from "./config/review.ts";
 
+const SECRETS = [
+  "**/{.env,.env.*,*.env,.envrc,.dev.vars}",
+  "**/*.{pem,key,p12,pfx,jks,keystore}",
+  "**/{secrets,.secrets,.ssh,.aws}/**",
+  "**/{secrets,credentials}{,.*}.{json,yml,yaml,toml,enc}",
+  "**/{id_rsa,id_ecdsa,id_ed25519,.netrc,.pypirc,.npmrc,.yarnrc,.yarnrc.yml,bunfig.toml}",
+];
+
 const BLOCKED_BY_DEFAULT: Record<string, string[]> = {
-  secrets: [
-    "**/{.env,.env.*,*.env,.envrc,.dev.vars}",
-    "**/*.{pem,key,p12,pfx,jks,keystore}",
-    "**/{secrets,.secrets,.ssh,.aws}/**",
-    "**/{secrets,credentials}{,.*}.{json,yml,yaml,toml,enc}",
-    "**/{id_rsa,id_ecdsa,id_ed25519,.netrc,.pypirc,.npmrc,.yarnrc,.yarnrc.yml,bunfig.toml}",
-  ],
+  secrets: SECRETS,
   migrations: ["**/migrations/**", "**/db/{migrate,migration}/**", "**/alembic/versions/**"],
   // Deeper down, `infrastructure/` is often a layer of application code.
   infrastructure: [
@@ -46,6 +48,11 @@ export function whyBlocked(file: string, policy: Policy): string | undefined {
 
 export function isBlockedPath(file: string, policy: Policy): boolean {
   return whyBlocked(file, policy) !== undefined;
+}
+
+/** A file whose text must not be shown to the model, even where it may be edited. */
+export function isSecretPath(file: string): boolean {
+  return matches(file, SECRETS, true);
 }
 
 /** A glob that names a folder covers what is in it. */
