@@ -1,0 +1,20 @@
+import { findNodeAtLocation, parseTree } from "jsonc-parser";
+import type { Checkout, Requirement } from "./requirement.ts";
+
+/** The string at the first of these paths that has one in a JSON file, with its place. */
+export function jsonString(
+  checkout: Checkout,
+  file: string,
+  paths: readonly (readonly string[])[],
+): Required<Pick<Requirement, "range" | "written">> | undefined {
+  const root = parseTree(checkout.read(file).replace(/^\uFEFF/, " "));
+  for (const path of paths) {
+    const node = root && findNodeAtLocation(root, [...path]);
+    if (node?.type !== "string") continue;
+    return {
+      range: node.value,
+      written: { file, start: node.offset + 1, end: node.offset + node.length - 1 },
+    };
+  }
+  return undefined;
+}
