@@ -3,9 +3,19 @@ import { malformedSchema } from "./outcome.ts";
 
 /** One try of the model at one result. */
 export const attemptSchema = z.object({
+  model: z.string(),
+  /** 1-based. Only a run that samples several candidates has more than one. */
+  candidate: z.number().int(),
+  /** `stopped`: it ended with no patch to judge, as on a question, a cap or a rate limit. */
+  ended: z.enum(["accepted", "rejected", "malformed", "stopped"]),
   malformed: malformedSchema.optional(),
   note: z.string(),
+  turns: z.number().int(),
+  seconds: z.number(),
+  /** All input, the two cached kinds included. */
   inputTokens: z.number(),
+  cacheReadTokens: z.number(),
+  cacheWriteTokens: z.number(),
   outputTokens: z.number(),
   costUsd: z.number(),
 });
