@@ -1,14 +1,39 @@
+import type { ProviderConfig } from "../run/config/providers.ts";
 import type { Context } from "../run/context.ts";
-import type { Ecosystem, LockedSdk } from "../run/record/site.ts";
+import { type Ecosystem, ecosystemSchema, type LockedSdk } from "../run/record/site.ts";
 
 export type Releases = {
   /** The SDK's package in each ecosystem. Go's is the module path without `/vN`; Maven's is `group:artifact`. */
   packages: Partial<Record<Ecosystem, string>>;
-  /** The API version that a release describes, and whether a client with no pin sends it. */
+  /**
+   * The API version that a release describes, and whether a client with no pin sends it.
+   * A range with no locked release is answered only when every release in it agrees.
+   */
   describe(
     sdk: LockedSdk,
     context: Context,
   ): Promise<{ version: string; sentByDefault: boolean } | undefined>;
+  /**
+   * What is certain of a range whose releases disagree: a client with no pin sends `oldest` or later,
+   * and no later than `newest`, which is absent when the range is open to releases yet to come.
+   */
+  bounds(sdk: LockedSdk): { oldest: string; newest?: string } | undefined;
   /** The newest release that describes exactly this API version. */
   releaseFor(ecosystem: Ecosystem, version: string, context: Context): Promise<string | undefined>;
 };
+
+/** For SDKs whose release does not choose the version of the API. */
+export function unversionedReleases(packages: Releases["packages"]): Releases {
+  return {
+    packages,
+    describe: async () => undefined,
+    bounds: () => undefined,
+    releaseFor: async () => undefined,
+  };
+}
+
+/** The config names one package and no ecosystem, so it is looked for in all of them. */
+export function configuredReleases({ sdk }: ProviderConfig): Releases {
+  const everywhere = sdk === undefined ? [] : ecosystemSchema.options.map((ecosystem) => [ecosystem, sdk]);
+  return unversionedReleases(Object.fromEntries(everywhere));
+}

@@ -1,0 +1,69 @@
+import { cached } from "../../../run/cache.ts";
+import type { Context } from "../../../run/context.ts";
+import { sha256 } from "../../../run/hash.ts";
+import type { Ecosystem } from "../../../run/record/site.ts";
+import { publishedFiles, releasesAfter } from "../../releases/registry-clients.ts";
+import { apiVersionIn, stripePackages } from "./packages.ts";
+import { releaseTable } from "./table.ts";
+
+/** The releases from `first` to `last` all describe this API version. */
+export type Span = { first: string; last: string; version: string };
+
+export function knownSpans(ecosystem: Ecosystem): Span[] {
+  return releaseTable[ecosystem].map(([first, last, version]) => ({ first, last, version }));
+}
+
+/** Read from the package itself. A published release never changes, so the answer is kept. */
+export async function publishedVersion(
+  ecosystem: Ecosystem,
+  release: string,
+  context: Context,
+): Promise<string | undefined> {
+  const { name, versionFiles } = stripePackages[ecosystem];
+  const version = await cached(
+    context.cacheDir,
+    `sdk-versions-1/${sha256(ecosystem, name, release)}`,
+    async () => {
+      context.progress(`Reading the API version of ${name} ${release}`);
+      return apiVersionIn(await publishedFiles(ecosystem, name, release, versionFiles, context)) ?? null;
+    },
+  );
+  return version ?? undefined;
+}
+
+/** Adds later releases, oldest first. An SDK never returns to a version, so few of them need to be read. */
+export async function extendSpans(
+  known: readonly Span[],
+  releases: readonly string[],
+  versionOf: (release: string) => Promise<string | undefined>,
+): Promise<Span[]> {
+  const spans = known.map((span) => ({ ...span }));
+  const read = new Map<string, string | undefined>();
+  const add = async (part: readonly string[]): Promise<void> => {
+    const [first, last] = [part[0], part.at(-1)];
+    if (first === undefined || last === undefined) return;
+    for (const end of [first, last]) if (!read.has(end)) read.set(end, await versionOf(end));
+    const version = read.get(first);
+    const newest = spans.at(-1);
+    if (version !== read.get(last)) {
+      const middle = Math.ceil(part.length / 2);
+      await add(part.slice(0, middle));
+      await add(part.slice(middle));
+    } else if (newest && newest.version === version) newest.last = last;
+    else if (version) spans.push({ first, last, version });
+  };
+  await add(releases);
+  return spans;
+}
+
+/** The table, and what the registry has published since. Oldest first. */
+export async function spansOf(ecosystem: Ecosystem, context: Context): Promise<Span[]> {
+  const known = knownSpans(ecosystem);
+  const newer = await releasesAfter(
+    ecosystem,
+    stripePackages[ecosystem].name,
+    known.at(-1)?.last ?? "0.0.0",
+    context,
+  );
+  return extendSpans(known, newer, (release) => publishedVersion(ecosystem, release, context));
+}
