@@ -1,12 +1,13 @@
 import type { Ecosystem } from "../../run/record/site.ts";
 import type { FactReader } from "../flow/facts.ts";
 import type { SymbolReader } from "../index/symbols.ts";
+import type { ModuleReader } from "../modules/file-tree.ts";
 import type { Grammar } from "../parser.ts";
 import type { Printer } from "./printer.ts";
 
 export type LanguageName = "typescript" | "python" | "ruby" | "php" | "go" | "java";
 
-/** The three parts load on first use, so a run pays only for the languages that it meets. */
+/** The parts load on first use, so a run pays only for the languages that it meets. */
 export type Language = {
   name: LanguageName;
   ecosystem: Ecosystem;
@@ -16,6 +17,8 @@ export type Language = {
   codeOf?(file: string, text: string): string;
   /** Definitions, references and imports, for the index. */
   symbols(): Promise<SymbolReader>;
+  /** Which files a specifier names. */
+  modules(): Promise<ModuleReader>;
   /** Syntax as the flow engine's facts. */
   facts(): Promise<FactReader>;
   /** How rules are written in it. */

@@ -51,7 +51,7 @@ function inPom(checkout: Checkout, manifest: string, group: string, artifact: st
 function inGradle(checkout: Checkout, manifest: string, group: string, artifact: string): Found[] {
   const coordinates = String.raw`${group}(?::|["']\s*,\s*name\s*[:=]\s*["'])${artifact}`;
   const version = String.raw`(?::|["']\s*,\s*version(?:\.ref)?\s*[:=]\s*["'])(?<range>[^"'\s]+)`;
-  const pattern = new RegExp(String.raw`(?<!//.*)["']${coordinates}${version}`, "dg");
+  const pattern = new RegExp(`(?<!//.*)["']${coordinates}${version}`, "dg");
   return rangesIn(checkout, manifest, pattern).map((found) => {
     if (/^[\d[(]/.test(found.range)) return found;
     const name = literally(found.range.replace(/^\$\{?|\}$/g, ""));

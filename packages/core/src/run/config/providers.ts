@@ -4,7 +4,11 @@ import { versionSchema } from "./version.ts";
 
 export const providerConfigSchema = z.strictObject({
   ...apiSourceShape,
-  to: versionSchema.optional().describe("The target: an API version, `next` or `latest`."),
+  to: versionSchema
+    .optional()
+    .describe(
+      "The target: an API version, `next`, `latest`, or `sdk` for the one that the locked SDK describes.",
+    ),
   upgrade: z.boolean().optional().describe("Move the SDK, the pins and the code to the target together."),
   apiVersion: versionSchema
     .optional()

@@ -11,7 +11,7 @@ export const jobSchema = z.discriminatedUnion("kind", [
   z.object({
     kind: z.literal("migrate"),
     provider: z.string().optional(),
-    /** An API version, `next` or `latest`. */
+    /** An API version, `next`, `latest` or `sdk`. */
     to: z.string().optional(),
     upgrade: z.boolean().optional(),
   }),

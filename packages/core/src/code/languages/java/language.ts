@@ -5,6 +5,7 @@ export const java: Language = {
   ecosystem: "maven",
   grammars: { ".java": "java" },
   symbols: async () => (await import("./symbols.ts")).symbols,
+  modules: async () => (await import("./modules.ts")).modules,
   facts: async () => (await import("./facts.ts")).facts,
   printer: async () => (await import("./printer.ts")).printer,
 };

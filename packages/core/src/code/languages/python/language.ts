@@ -5,6 +5,7 @@ export const python: Language = {
   ecosystem: "pypi",
   grammars: { ".py": "python", ".pyi": "python" },
   symbols: async () => (await import("./symbols.ts")).symbols,
+  modules: async () => (await import("./modules.ts")).modules,
   facts: async () => (await import("./facts.ts")).facts,
   printer: async () => (await import("./printer.ts")).printer,
 };

@@ -19,6 +19,7 @@ export const typescript: Language = {
   },
   codeOf: scriptBlocks,
   symbols: async () => (await import("./symbols.ts")).symbols,
+  modules: async () => (await import("./modules.ts")).modules,
   facts: async () => (await import("./facts.ts")).facts,
   printer: async () => (await import("./printer.ts")).printer,
 };

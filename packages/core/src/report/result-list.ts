@@ -1,0 +1,77 @@
+import { unreachable } from "../run/errors.ts";
+import type { Outcome } from "../run/record/outcome.ts";
+import type { Result } from "../run/record/run.ts";
+import type { Site } from "../run/record/site.ts";
+import { code, link, prose, text } from "./markdown.ts";
+import { outcomeOf } from "./report.ts";
+
+/** Places named in one line. The report has them all. */
+const MAX_PLACES = 20;
+
+/** What changed, in a few words. */
+export function subjectOf({ change, title }: Result): string {
+  if (!change) return text(title);
+  const subject = change.link ? link(code(change.subject), change.link) : code(change.subject);
+  const replacement = change.replacement && ` → ${code(change.replacement)}`;
+  const suggestion = change.suggestion && `, perhaps for ${code(change.suggestion)}`;
+  const when = [change.kind.replaceAll("-", " "), change.since].filter(Boolean).join(", ");
+  return `${subject}${replacement ?? ""} (${text(when)}${suggestion ?? ""})`;
+}
+
+export function placesOf(sites: readonly Pick<Site, "file" | "line">[]): string {
+  const places = [...new Set(sites.map((site) => `${site.file}:${site.line}`))];
+  const more =
+    places.length > MAX_PLACES ? ` and ${places.length - MAX_PLACES} more in ${code("report.json")}` : "";
+  return places.slice(0, MAX_PLACES).map(code).join(", ") + more;
+}
+
+/** One list item: the outcome, the change, and what became of each site. */
+export function resultItem(result: Result): string {
+  const outcome = outcomeOf(result);
+  const lines = [`- ${labelOf(outcome)}: ${subjectOf(result)}`];
+  const reason = "reason" in outcome ? outcome.reason : undefined;
+  if (reason && !result.sites.some((site) => site.reason === reason)) lines.push(`  - ${prose(reason)}`);
+  const alike = new Map<string, Site[]>();
+  for (const site of [...result.sites].sort(
+    (a, b) => Number(b.verdict === "patched") - Number(a.verdict === "patched"),
+  )) {
+    const key = JSON.stringify([verdictOf(site), site.reason]);
+    alike.set(key, [...(alike.get(key) ?? []), site]);
+  }
+  for (const sites of alike.values()) {
+    const [first] = sites;
+    if (first)
+      lines.push(
+        `  - ${verdictOf(first)}: ${placesOf(sites)}${first.reason ? `. ${prose(first.reason)}` : ""}`,
+      );
+  }
+  return lines.join("\n");
+}
+
+function verdictOf(site: Site): string {
+  if (site.verdict === "patched") return "Patched";
+  if (site.certainty === "uncertain") return "Uncertain";
+  if (site.verdict === "held") return "Held";
+  if (site.gate === "not-needed") return "Keeps working";
+  return site.brokenToday ? "Left, **still broken**" : "Left";
+}
+
+function labelOf(outcome: Outcome): string {
+  switch (outcome.outcome) {
+    case "fixed":
+      return `**fixed**, ${outcome.evidence}`;
+    case "malformed":
+      return `**malformed**, ${outcome.malformed}`;
+    case "over-budget":
+      return `**over-budget**, ${outcome.cap}`;
+    case "no-usages":
+    case "not-needed":
+    case "held":
+    case "needs-human":
+    case "rejected":
+    case "errored":
+      return `**${outcome.outcome}**`;
+    default:
+      return unreachable(outcome);
+  }
+}

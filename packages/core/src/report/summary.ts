@@ -1,0 +1,116 @@
+import type { Config } from "../run/config/schema.ts";
+import type { OutcomeName } from "../run/record/outcome.ts";
+import type { ProviderRun, Result, Run } from "../run/record/run.ts";
+import { blockersOf, checklistOf, gapsOf, reviewsOf, section } from "./fix-sections.ts";
+import { code, count, fenced, folded, prose, text } from "./markdown.ts";
+import { modelSection } from "./model-section.ts";
+import { outcomeOf } from "./report.ts";
+import { resultItem } from "./result-list.ts";
+
+/** In the order of reading: what needs attention comes first. */
+const HEADINGS: Record<OutcomeName, string> = {
+  errored: "Could not finish",
+  fixed: "Fixed",
+  "needs-human": "Needs a person",
+  rejected: "Rejected by review",
+  malformed: "No usable edit",
+  "over-budget": "Over budget",
+  held: "Held until the version moves",
+  "not-needed": "Touched, and still working",
+  "no-usages": "No usages",
+};
+const ORDER = Object.keys(HEADINGS) as OutcomeName[];
+
+/** The job summary and `summary.md`. At autonomy 1 it also suggests the patch. */
+export function summaryOf(run: Run, config: Config, patch = ""): string {
+  const broken = run.results.filter((result) => result.sites.some((site) => site.brokenToday));
+  const having = (name: OutcomeName): Result[] =>
+    run.results.filter((result) => outcomeOf(result).outcome === name && !broken.includes(result));
+  const kept = run.fixes.filter((fix) => fix.state === "kept");
+  const unused = having("no-usages");
+  const reviews = reviewsOf(run.fixes);
+  const blocks = [
+    `## Driftpatch${headline(run)}`,
+    ...run.providers.map((provider) => countsOf(provider, run)),
+    ...section("Broken today", broken.map(resultItem)),
+    ...blockersOf(kept),
+    ...ORDER.filter((name) => name !== "no-usages").flatMap((name) =>
+      section(HEADINGS[name], itemsOf(name, having(name))),
+    ),
+    ...gapsOf(run.providers),
+    ...checklistOf(kept),
+    ...section(
+      "Notes",
+      [...new Set(run.notes)].map((note) => `- ${prose(note)}`),
+    ),
+    modelSection(run),
+    ...(run.job.kind === "migrate" && reviews.length > 0
+      ? [folded("Checks and findings", reviews.join("\n\n"))]
+      : reviews),
+    ...(config.autonomy === 1 && patch !== "" ? section("Suggested patch", [fenced(patch, "diff")]) : []),
+    unused.length > 0 ? folded(`${count(unused.length, "change")} with no usages`, unusedList(unused)) : "",
+    footerOf(run),
+  ];
+  return `${blocks.filter(Boolean).join("\n\n")}\n`;
+}
+
+export function footerOf(run: Run): string {
+  return `<sub>Config SHA-256 ${code(run.configHash)}</sub>`;
+}
+
+function headline(run: Run): string {
+  const sites = run.results.flatMap((result) => result.sites);
+  const broken = sites.filter((site) => site.brokenToday);
+  if (broken.length > 0) {
+    const patched = broken.filter((site) => site.verdict === "patched").length;
+    return `: ${count(broken.length, "site")} broken today, ${patched} of them patched`;
+  }
+  if (run.results.some((result) => result.outcome?.outcome === "errored"))
+    return ": the run could not finish";
+  if (run.job.kind !== "migrate") return "";
+  const touched = sites.filter((site) => site.gate !== "not-needed");
+  const patched = touched.filter((site) => site.verdict === "patched").length;
+  if (touched.length > 0) return `: ${count(touched.length, "site")} found, ${patched} patched`;
+  const gaps = run.providers.flatMap((provider) => provider.gaps).length;
+  return `: no affected code found${gaps > 0 ? `, but ${count(gaps, "file")} could not be searched` : ""}`;
+}
+
+function countsOf(provider: ProviderRun, run: Run): string {
+  const changes = run.results.filter((result) => result.group === provider.name && result.change);
+  const counts = ORDER.map((name) => ({
+    name,
+    amount: changes.filter((result) => outcomeOf(result).outcome === name).length,
+  }))
+    .filter(({ amount }) => amount > 0)
+    .map(({ name, amount }) => `${amount} ${name}`);
+  const running = [
+    ...new Set(provider.clients.map((client) => client.version ?? "an unknown version")),
+  ].sort();
+  const span = `${text(provider.title)}, from ${text(provider.versions[0] ?? "")} to ${text(provider.target)}`;
+  const against = running.length > 0 ? ` The code runs against ${text(running.join(" and "))}.` : "";
+  return `${span}: **${count(changes.length, "change")}**${counts.length > 0 ? ` (${counts.join(", ")})` : ""}.${against}`;
+}
+
+/** One outage ends hundreds of changes for the same reason, which is said once. */
+function itemsOf(name: OutcomeName, results: readonly Result[]): string[] {
+  if (name !== "errored") return results.map(resultItem);
+  const byReason = new Map<string, number>();
+  for (const { outcome } of results.filter((result) => result.sites.length === 0)) {
+    if (outcome?.outcome === "errored") byReason.set(outcome.reason, (byReason.get(outcome.reason) ?? 0) + 1);
+  }
+  return [
+    ...[...byReason].map(
+      ([reason, amount]) => `- **errored**${amount > 1 ? `, ${amount} times` : ""}: ${prose(reason)}`,
+    ),
+    ...results.filter((result) => result.sites.length > 0).map(resultItem),
+  ];
+}
+
+function unusedList(results: readonly Result[]): string {
+  const bySince = new Map<string, string[]>();
+  for (const { change, title, group } of results) {
+    const key = change?.since ?? group;
+    bySince.set(key, [...(bySince.get(key) ?? []), code(change?.subject ?? title)]);
+  }
+  return [...bySince].map(([since, subjects]) => `- ${text(since)}: ${subjects.join(", ")}`).join("\n");
+}
