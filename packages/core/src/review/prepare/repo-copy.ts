@@ -1,0 +1,117 @@
+import {
+  chmodSync,
+  constants,
+  copyFileSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readlinkSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
+import { dirname, isAbsolute, join, resolve } from "node:path";
+import { loadIgnoreRules } from "../../code/index/ignored.ts";
+import { readSource } from "../../code/source.ts";
+import type { FileChange } from "../../patch/edits.ts";
+import type { Context } from "../../run/context.ts";
+import { isSecretPath } from "../../run/policy-paths.ts";
+import { landingPath } from "../landing-path.ts";
+import { removeFolder } from "../sandbox/sandbox.ts";
+import { contains } from "../sandbox/toolchain.ts";
+
+/** Installed packages. They are neither copied nor restored. */
+const INSTALLED = new Set(["node_modules", ".venv", ".git"]);
+const MANAGER_SETTINGS = /(^|\/)(\.npmrc|\.yarnrc|\.yarnrc\.yml|bunfig\.toml)$/;
+const WRITTEN_LOGIN = /(token|password|_auth|AuthIdent)"?\s*[=: ]\s*(?!["']?\$)\S/i;
+
+/** What a copy holds: no ignored file, no `.git`, and no secret that an earlier step left in the checkout. */
+export async function copiedFiles(context: Context): Promise<string[]> {
+  const { repo } = context;
+  const isIgnored = await loadIgnoreRules(repo, context.env);
+  const tracked = new Set((await git(context, "ls-files", "-z"))?.split("\0"));
+  const isLeftSecret = (file: string): boolean =>
+    !tracked.has(file) &&
+    isSecretPath(file) &&
+    (!MANAGER_SETTINGS.test(file) || WRITTEN_LOGIN.test(readSource(repo, file) ?? ""));
+  return walk(repo, "", isIgnored).filter((file) => !file.endsWith("/") && !isLeftSecret(file));
+}
+
+/** Git's answer about the checkout; nothing where it has none. */
+export async function git(context: Context, ...args: string[]): Promise<string | undefined> {
+  const env = { PATH: context.env.PATH ?? "", HOME: context.env.HOME ?? "", GIT_OPTIONAL_LOCKS: "0" };
+  const result = await context.exec("git", ["-c", "core.fsmonitor=false", ...args], {
+    cwd: context.repo,
+    env,
+  });
+  return result.exitCode === 0 ? result.stdout : undefined;
+}
+
+/** Folders end in `/`. */
+function walk(root: string, folder: string, skip: (path: string) => boolean): string[] {
+  return readdirSync(join(root, folder), { withFileTypes: true }).flatMap((entry) => {
+    const path = folder + entry.name + (entry.isDirectory() ? "/" : "");
+    if (INSTALLED.has(entry.name) || skip(path)) return [];
+    return entry.isDirectory() ? [path, ...walk(root, path, skip)] : [path];
+  });
+}
+
+export function copyFiles(repo: string, copy: string, files: readonly string[]): void {
+  for (const file of files) {
+    const [from, to] = [join(repo, file), join(copy, file)];
+    const stats = lstatSync(from, { throwIfNoEntry: false });
+    mkdirSync(dirname(to), { recursive: true });
+    if (stats?.isFile()) copyFileSync(from, to, constants.COPYFILE_FICLONE | constants.COPYFILE_EXCL);
+    else if (stats?.isSymbolicLink()) {
+      const target = readlinkSync(from);
+      if (!isAbsolute(target) && contains(repo, resolve(dirname(from), target))) symlinkSync(target, to);
+    }
+  }
+}
+
+/** The repository's code has run in the copy, so any path in it may be a link that leads out. */
+export function writeInto(copy: string, changes: readonly FileChange[]): void {
+  for (const { file, after } of changes) {
+    const landing = landingPath(copy, file);
+    if (landing === undefined) throw new Error(`${file} leads out of the repository's copy`);
+    const path = join(copy, landing);
+    const mode = lstatSync(path, { throwIfNoEntry: false })?.mode;
+    rmSync(path, { force: true });
+    if (after === undefined) continue;
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, after, { flag: "wx" });
+    if (mode !== undefined) chmodSync(path, mode);
+  }
+}
+
+/**
+ * Notes a prepared copy, and returns what puts it back to that state, so that neither a patch nor what a test
+ * left behind reaches the next check. The files are kept in `spare`, which no command sees.
+ */
+export function snapshot(copy: string, spare: string): () => void {
+  const stampOf = (path: string): string => {
+    if (path.endsWith("/")) return "folder";
+    const { ino, ctimeNs, size } = lstatSync(join(copy, path), { bigint: true });
+    return `${ino}:${ctimeNs}:${size}`;
+  };
+  const isPackageCache = (path: string): boolean => /(^|\/)\.yarn\/$/.test(path);
+  const stamps = new Map(walk(copy, "", isPackageCache).map((path) => [path, stampOf(path)]));
+  const filesOf = (paths: string[]): string[] => paths.filter((path) => !path.endsWith("/"));
+  copyFiles(copy, spare, filesOf([...stamps.keys()]));
+
+  return () => {
+    const intact = new Set<string>();
+    walk(copy, "", (path) => {
+      if (isPackageCache(path)) return true;
+      if (stamps.get(path) === stampOf(path)) intact.add(path);
+      else removeFolder(join(copy, path));
+      return !intact.has(path);
+    });
+    const lost = [...stamps.keys()].filter((path) => !intact.has(path));
+    for (const folder of lost.filter((path) => path.endsWith("/"))) mkdirSync(join(copy, folder));
+    copyFiles(spare, copy, filesOf(lost));
+    for (const file of filesOf(lost)) {
+      if (lstatSync(join(copy, file), { throwIfNoEntry: false })) stamps.set(file, stampOf(file));
+    }
+  };
+}

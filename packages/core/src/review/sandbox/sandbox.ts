@@ -1,0 +1,118 @@
+import { chmodSync, mkdtempSync, readdirSync, realpathSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { delimiter, join } from "node:path";
+import type { Context } from "../../run/context.ts";
+import type { Skipped } from "../../run/reviewer.ts";
+import { bubblewrapArguments } from "./bubblewrap.ts";
+import { type Finished, supervise } from "./supervisor.ts";
+import { findProgram, findToolchain, homeOf, pathOf, type Toolchain } from "./toolchain.ts";
+
+export type Command = {
+  argv: readonly string[];
+  cwd: string;
+  writable: readonly string[];
+  readable?: readonly string[];
+  /** Put before the toolchain's own PATH. */
+  path?: readonly string[];
+  network?: boolean;
+  env: Readonly<Record<string, string>>;
+  /** The runner's own variables. Unlike `env`, they never stand on a command line. */
+  passed?: Readonly<Record<string, string>>;
+};
+
+export type Sandbox = {
+  /** False where the config allows commands to run with no sandbox, and there is none. */
+  isolated: boolean;
+  toolchain: Toolchain;
+  run(command: Command): Promise<Finished>;
+};
+
+const PROBE_LIMITS = { timeoutSeconds: 60, memoryMb: 256, outputMb: 1 };
+
+/** Why bubblewrap cannot be used here; nothing when it has just run a command. */
+export async function sandboxProblem({ env }: Pick<Context, "env">): Promise<string | undefined> {
+  if (process.platform !== "linux") return "bubblewrap runs on Linux only";
+  const bwrap = findProgram("bwrap", pathOf(env));
+  if (!bwrap) return "`bwrap` is not on the PATH";
+  const probe = await withScratch((scratch) => {
+    const view = { cwd: "/", network: false, readable: [], writable: [], hidden: [], scratch };
+    const argv = [bwrap, ...bubblewrapArguments(view), "/bin/sh", "-c", "exit 0"];
+    return supervise(argv, { cwd: "/", env: {}, limits: PROBE_LIMITS });
+  });
+  return probe.exitCode === 0
+    ? undefined
+    : `bubblewrap does not start: ${probe.output.trim().split("\n")[0]}`;
+}
+
+export async function openSandbox(context: Context): Promise<Sandbox | Skipped> {
+  const settings = context.config.sandbox;
+  if (process.platform === "win32") return { skipped: "Checks need a POSIX shell; on Windows, use WSL." };
+  const problem = await sandboxProblem(context);
+  if (problem && settings.required) {
+    return {
+      skipped: `There is no sandbox (${problem}), so no check ran. Install bubblewrap, or set \`sandbox.required: false\`.`,
+    };
+  }
+  const bwrap = problem ? undefined : findProgram("bwrap", pathOf(context.env));
+  const toolchain = await findToolchain(context);
+  const home = homeOf(context.env);
+  const extra = settings.read.map((path) => (path.startsWith("~/") ? join(home, path.slice(2)) : path));
+
+  const run = (command: Command): Promise<Finished> =>
+    withScratch((scratch) => {
+      const { cwd, passed = {} } = command;
+      const PATH = [...(command.path ?? []), ...toolchain.path].join(delimiter);
+      const env = { LANG: "C.UTF-8", CI: "true", NO_COLOR: "1", ...command.env, PATH };
+      if (!bwrap) {
+        return supervise(command.argv, {
+          cwd,
+          env: { ...passed, ...env, TMPDIR: scratch },
+          limits: settings,
+        });
+      }
+      const view = {
+        cwd,
+        scratch,
+        network: command.network ?? false,
+        readable: [...toolchain.folders, ...extra, ...(command.readable ?? [])],
+        writable: command.writable,
+        hidden: [home, context.repo],
+      };
+      // Set inside only: a variable such as LD_PRELOAD must not reach bubblewrap itself.
+      const variables = Object.entries(env).flatMap((pair) => ["--setenv", ...pair]);
+      const argv = [bwrap, ...bubblewrapArguments(view), ...variables, "--", ...command.argv];
+      return supervise(argv, { cwd: "/", env: passed, limits: settings });
+    });
+  return { isolated: bwrap !== undefined, toolchain, run };
+}
+
+/** Each command gets a new one, so none can plant links where the next one's mounts are made. */
+export async function withScratch<T>(use: (folder: string) => Promise<T>): Promise<T> {
+  const folder = newFolder();
+  try {
+    return await use(folder);
+  } finally {
+    removeFolder(folder);
+  }
+}
+
+export function newFolder(): string {
+  return realpathSync(mkdtempSync(join(tmpdir(), "driftpatch-")));
+}
+
+/** Also what a command made read-only. */
+export function removeFolder(path: string): void {
+  try {
+    rmSync(path, { recursive: true, force: true });
+  } catch {
+    unlock(path);
+    rmSync(path, { recursive: true, force: true, maxRetries: 3 });
+  }
+}
+
+function unlock(folder: string): void {
+  chmodSync(folder, 0o700);
+  for (const entry of readdirSync(folder, { withFileTypes: true })) {
+    if (entry.isDirectory()) unlock(join(folder, entry.name));
+  }
+}
