@@ -2,7 +2,6 @@ import { chmodSync, mkdtempSync, readdirSync, realpathSync, rmSync } from "node:
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import type { Context } from "../../run/context.ts";
-import type { Skipped } from "../../run/reviewer.ts";
 import { bubblewrapArguments } from "./bubblewrap.ts";
 import { type Finished, supervise } from "./supervisor.ts";
 import { findProgram, findToolchain, homeOf, pathOf, type Toolchain } from "./toolchain.ts";
@@ -15,14 +14,17 @@ export type Command = {
   /** Put before the toolchain's own PATH. */
   path?: readonly string[];
   network?: boolean;
+  input?: string;
   env: Readonly<Record<string, string>>;
   /** The runner's own variables. Unlike `env`, they never stand on a command line. */
   passed?: Readonly<Record<string, string>>;
 };
 
 export type Sandbox = {
-  /** False where the config allows commands to run with no sandbox, and there is none. */
-  isolated: boolean;
+  /** Why there is no isolation. Commands then get the clean environment and the limits, and nothing more. */
+  problem?: string;
+  /** Why the repository's own code may not run, as a sentence. */
+  refusal?: string;
   toolchain: Toolchain;
   run(command: Command): Promise<Finished>;
 };
@@ -41,18 +43,12 @@ export async function sandboxProblem({ env }: Pick<Context, "env">): Promise<str
   });
   return probe.exitCode === 0
     ? undefined
-    : `bubblewrap does not start: ${probe.output.trim().split("\n")[0]}`;
+    : `bubblewrap does not start: ${probe.stderr.trim().split("\n")[0]}`;
 }
 
-export async function openSandbox(context: Context): Promise<Sandbox | Skipped> {
+export async function openSandbox(context: Context): Promise<Sandbox> {
   const settings = context.config.sandbox;
-  if (process.platform === "win32") return { skipped: "Checks need a POSIX shell; on Windows, use WSL." };
   const problem = await sandboxProblem(context);
-  if (problem && settings.required) {
-    return {
-      skipped: `There is no sandbox (${problem}), so no check ran. Install bubblewrap, or set \`sandbox.required: false\`.`,
-    };
-  }
   const bwrap = problem ? undefined : findProgram("bwrap", pathOf(context.env));
   const toolchain = await findToolchain(context);
   const home = homeOf(context.env);
@@ -60,7 +56,7 @@ export async function openSandbox(context: Context): Promise<Sandbox | Skipped> 
 
   const run = (command: Command): Promise<Finished> =>
     withScratch((scratch) => {
-      const { cwd, passed = {} } = command;
+      const { cwd, input, passed = {} } = command;
       const PATH = [...(command.path ?? []), ...toolchain.path].join(delimiter);
       const env = { LANG: "C.UTF-8", CI: "true", NO_COLOR: "1", ...command.env, PATH };
       if (!bwrap) {
@@ -68,6 +64,7 @@ export async function openSandbox(context: Context): Promise<Sandbox | Skipped> 
           cwd,
           env: { ...passed, ...env, TMPDIR: scratch },
           limits: settings,
+          input,
         });
       }
       const view = {
@@ -81,9 +78,16 @@ export async function openSandbox(context: Context): Promise<Sandbox | Skipped> 
       // Set inside only: a variable such as LD_PRELOAD must not reach bubblewrap itself.
       const variables = Object.entries(env).flatMap((pair) => ["--setenv", ...pair]);
       const argv = [bwrap, ...bubblewrapArguments(view), ...variables, "--", ...command.argv];
-      return supervise(argv, { cwd: "/", env: passed, limits: settings });
+      return supervise(argv, { cwd: "/", env: passed, limits: settings, input });
     });
-  return { isolated: bwrap !== undefined, toolchain, run };
+  return { problem, refusal: refusalOf(problem, settings.required), toolchain, run };
+}
+
+function refusalOf(problem: string | undefined, required: boolean): string | undefined {
+  if (process.platform === "win32")
+    return "The repository's commands need a POSIX shell; on Windows, use WSL.";
+  if (problem === undefined || !required) return undefined;
+  return `There is no sandbox (${problem}), so none of the repository's code ran. Install bubblewrap, or set \`sandbox.required: false\`.`;
 }
 
 /** Each command gets a new one, so none can plant links where the next one's mounts are made. */

@@ -1,12 +1,12 @@
 import { spawn } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
+import { stripVTControlCharacters } from "node:util";
 
 export type Limits = { timeoutSeconds: number; memoryMb: number; outputMb: number };
 
 export type Ending = "exited" | "timed-out" | "out-of-memory" | "too-much-output";
 
-/** `output` is both streams as they came. */
-export type Finished = { ended: Ending; exitCode: number; stdout: string; output: string };
+export type Finished = { ended: Ending; exitCode: number; stdout: string; stderr: string };
 
 const MEGABYTE = 1024 * 1024;
 /** An unprivileged process has no cgroup to set, and address-space limits break V8: so memory is polled. */
@@ -17,12 +17,13 @@ const DRAIN_MS = 2000;
 /** Runs a program in a process group of its own, and ends all of it at a limit or when the program exits. */
 export function supervise(
   [command = "", ...args]: readonly string[],
-  options: { cwd: string; env: Record<string, string>; limits: Limits },
+  options: { cwd: string; env: Record<string, string>; limits: Limits; input?: string },
 ): Promise<Finished> {
   const { cwd, env, limits } = options;
-  const child = spawn(command, args, { cwd, env, detached: true, stdio: ["ignore", "pipe", "pipe"] });
+  const child = spawn(command, args, { cwd, env, detached: true });
+  child.stdin.on("error", () => undefined).end(options.input);
   const stdout: Buffer[] = [];
-  const output: Buffer[] = [];
+  const stderr: Buffer[] = [];
   let printed = 0;
   let ended: Ending = "exited";
 
@@ -39,8 +40,7 @@ export function supervise(
     stream.on("data", (chunk: Buffer) => {
       printed += chunk.length;
       if (printed > limits.outputMb * MEGABYTE) return stop("too-much-output");
-      output.push(chunk);
-      if (stream === child.stdout) stdout.push(chunk);
+      (stream === child.stdout ? stdout : stderr).push(chunk);
     });
   }
   // A timer longer than 2^31 ms would fire at once.
@@ -57,10 +57,10 @@ export function supervise(
       process.off("exit", endTree);
       child.stdout.destroy();
       child.stderr.destroy();
-      resolve({ ended, exitCode, stdout: textOf(stdout), output: textOf(output) });
+      resolve({ ended, exitCode, stdout: textOf(stdout), stderr: textOf(stderr) });
     };
     child.once("error", (error) => {
-      output.push(Buffer.from(error.message));
+      stderr.push(Buffer.from(error.message));
       finish(127);
     });
     child.once("exit", (code) => {
@@ -69,6 +69,10 @@ export function supervise(
     });
     child.once("close", (code) => finish(code ?? 1));
   });
+}
+
+export function outputOf({ stdout, stderr }: Finished): string {
+  return stripVTControlCharacters(`${stdout}\n${stderr}`).trim();
 }
 
 function textOf(chunks: Buffer[]): string {

@@ -1,0 +1,66 @@
+import { posix } from "node:path";
+import { foldersUp } from "../../code/manifests/requirement.ts";
+import { readSource } from "../../code/source.ts";
+
+const ANYTHING = /^/;
+/** A dependency from git is packed by running its own scripts, whatever the flags say. */
+const BUILT_DEPENDENCY = /\bgit(\+\w+)?:\/\/|git@|github:|codeload\.github|\.git#|["@]exec:|type: git\b/;
+const HOOK_SETTING =
+  /pnpmfile|config-?dependencies|token-?helper|node-?options|onload-script|^\W*git\W*[=:]/im;
+
+/** The files through which a JavaScript package manager runs code though scripts are off. */
+const NODE_HOOKS: Record<string, RegExp[]> = {
+  ".pnpmfile.cjs": [ANYTHING],
+  ".pnpmfile.mjs": [ANYTHING],
+  "pnpmfile.js": [ANYTHING],
+  "yarn.config.cjs": [ANYTHING],
+  // An escape or a variable in a key could spell any setting.
+  ".npmrc": [HOOK_SETTING, /^[^=\n#;]*(\\|\$\{)/m],
+  ".yarnrc": [HOOK_SETTING, /^\W*(--)?(use-yarnrc|install\.|ignore-(scripts|path))/m],
+  ".yarnrc.yml": [/plugins|\\[xuU]/],
+  "bunfig.toml": [/scanner|preload|\\[xuU]/],
+  "pnpm-workspace.yaml": [HOOK_SETTING, BUILT_DEPENDENCY, /\\[xuU]/],
+  "package.json": [
+    /"configDependencies"/,
+    /"(?!url"|repository")[^"]+":\s*"(git(\+\w+)?:|git@|github:|exec:)/,
+  ],
+  "package-lock.json": [/"resolved": "git/],
+  "npm-shrinkwrap.json": [/"resolved": "git/],
+  "pnpm-lock.yaml": [BUILT_DEPENDENCY],
+  "yarn.lock": [BUILT_DEPENDENCY],
+  "bun.lock": [BUILT_DEPENDENCY],
+};
+
+/**
+ * Whether a package tool, started in `dir` with scripts off, may still run code that the repository chose.
+ * An unknown tool may: Bundler evaluates the Gemfile, and a formatter its config.
+ */
+export function mayRunOwnCode(
+  copy: string,
+  dir: string,
+  [command = "", ...args]: readonly string[],
+): boolean {
+  switch (posix.basename(command)) {
+    case "npm":
+    case "pnpm":
+    case "yarn":
+    case "bun":
+      return foldersUp(dir).some((folder) => hasNodeHook(copy, folder));
+    case "go":
+    case "deno":
+      return false;
+    case "uv":
+      return !args.includes("--no-build");
+    case "composer":
+      return !args.includes("--no-plugins") || !args.includes("--no-scripts");
+    default:
+      return true;
+  }
+}
+
+function hasNodeHook(copy: string, folder: string): boolean {
+  return Object.entries(NODE_HOOKS).some(([name, patterns]) => {
+    const text = readSource(copy, posix.join(folder, name));
+    return text !== undefined && patterns.some((pattern) => pattern.test(text));
+  });
+}

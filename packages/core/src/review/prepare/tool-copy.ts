@@ -1,0 +1,56 @@
+import { mkdirSync } from "node:fs";
+import { isAbsolute, join, relative } from "node:path";
+import type { ManagerTool } from "../../code/manifests/manager-tool.ts";
+import type { FileChange } from "../../patch/edits.ts";
+import type { Context } from "../../run/context.ts";
+import type { ExecResult } from "../../run/exec.ts";
+import { newFolder, openSandbox, removeFolder } from "../sandbox/sandbox.ts";
+import { findProgram } from "../sandbox/toolchain.ts";
+import { downloadsIn, type Place, SCRIPTS_OFF } from "./downloads.ts";
+import { copiedFiles, copyFiles, writeInto } from "./repo-copy.ts";
+
+type ToolOptions = { cwd: string; tool?: ManagerTool; env?: Record<string, string>; input?: string };
+
+type ToolCopy = {
+  dir: string;
+  run(command: string, args: readonly string[], options: ToolOptions): Promise<ExecResult>;
+  close(): void;
+};
+
+/**
+ * A changed copy of the repository in which package tools run with the network and scripts off. One that may run
+ * the repository's code all the same gets no token, and fails where there is no sandbox.
+ */
+export async function openToolCopy(context: Context, changes: readonly FileChange[]): Promise<ToolCopy> {
+  const sandbox = await openSandbox(context);
+  const files = await copiedFiles(context);
+  const root = newFolder();
+  const place: Place = { copy: join(root, "repo"), home: join(root, "home"), tools: [] };
+  try {
+    for (const folder of [place.copy, place.home]) mkdirSync(folder);
+    copyFiles(context.repo, place.copy, files);
+    writeInto(place.copy, changes);
+  } catch (error) {
+    removeFolder(root);
+    throw error;
+  }
+  const download = downloadsIn(place, sandbox, context);
+  return {
+    dir: place.copy,
+    close: () => removeFolder(root),
+    async run(command, args, { cwd, tool, env, input }): Promise<ExecResult> {
+      place.tools = tool ? [tool] : [];
+      const path = [...(tool?.binDir ? [tool.binDir] : []), ...sandbox.toolchain.path];
+      if (!command.includes("/") && !findProgram(command, path)) {
+        return { ended: "not-found", exitCode: 127, stdout: "", stderr: "" };
+      }
+      const dir = (isAbsolute(cwd) ? relative(place.copy, cwd) : cwd) || ".";
+      const { ended, ...rest } = await download([command, ...args], {
+        dir,
+        input,
+        env: { ...SCRIPTS_OFF, ...env },
+      });
+      return { ...rest, ended: ended === "out-of-memory" ? "killed" : ended };
+    },
+  };
+}
