@@ -8,15 +8,25 @@ export const targetSchema = z.discriminatedUnion("on", [
     objects: z.array(z.string()),
     field: z.string(),
     value: z.string().optional(),
+    /** The SDK's name for the holder's type, where there is one holder: `Checkout.Session`. */
+    type: z.string().optional(),
   }),
-  /** A request parameter by its names from the root, lists left out: `["phases", "coupon"]`. */
+  /** A request parameter by its names from the root, lists left out: `["phases", "coupon"]`. `*` is any key of a map. */
   z.object({
     on: z.literal("parameter"),
     places: z.array(z.object({ operation: z.string(), path: z.array(z.string()) })),
     value: z.string().optional(),
+    /** Only a use that lacks this newly required child is affected. */
+    requires: z.string().optional(),
   }),
   /** A call. `methods` are SDK names (`invoices.retrieveUpcoming`) that went with it. */
-  z.object({ on: z.literal("operation"), operations: z.array(z.string()), methods: z.array(z.string()) }),
+  z.object({
+    on: z.literal("operation"),
+    operations: z.array(z.string()),
+    methods: z.array(z.string()),
+    /** Only a call that lacks this newly required parameter is affected. */
+    requires: z.string().optional(),
+  }),
   z.object({ on: z.literal("event"), event: z.string() }),
   /** The API as a whole, such as its authentication: no line of code can be named. */
   z.object({ on: z.literal("api") }),
@@ -29,6 +39,10 @@ export const stepSchema = z.object({
   optional: z.boolean(),
   /** The value at this step is an array, and the path goes on in one of its elements. */
   list: z.boolean(),
+  /** At the target version, the value at this step is an id unless it is expanded. */
+  expandable: z.boolean().optional(),
+  /** Where that began after the change itself: before this version the value is always an id. */
+  expandableSince: z.string().optional(),
 });
 
 /** How to get from the old subject to its replacement, in the detail that a rule needs. */
@@ -39,10 +53,12 @@ export const moveSchema = z.object({
   alternatives: z.array(z.array(stepSchema)).default([]),
   /** What the new path yields, compared with the old one. Only `same` serves every use. */
   yields: z.enum(["same", "id-only", "needs-expand", "reshaped"]),
-  /** Reads through the old value that have a path of their own: `id`, `client_secret`. From the same object. */
+  /** Reads through the old value that have a path of their own: `id`, `data[]`. From the same object. */
   children: z.record(z.string(), z.array(stepSchema)).default({}),
-  /** For a replaced operation: old parameter name to its new path, or null where it has none. */
+  /** For a replaced operation: each parameter that moves, to its new path (`[]` marks a list), or null where it has none. */
   parameters: z.record(z.string(), z.array(z.string()).nullable()).default({}),
+  /** For a replaced operation: dotted parameters of which the new call needs at least one. */
+  requiresOneOf: z.array(z.string()).optional(),
   /** The first version in which the replacement exists. */
   availableSince: z.string().optional(),
   source: z.enum(["inferred", "written"]),
@@ -63,6 +79,8 @@ export const changeSchema = z.object({
   /** One sentence for people. */
   description: z.string(),
   link: z.string().optional(),
+  /** The day on which a deprecated subject is to stop working. */
+  sunset: z.string().optional(),
   /** The subject's type before, and the replacement's after, as short TypeScript-like text. */
   before: z.string().optional(),
   after: z.string().optional(),
