@@ -1,3 +1,4 @@
+import { type CheckoutOptions, openCheckout } from "@driftpatch/core/run/checkout";
 import type { Context } from "@driftpatch/core/run/context";
 import { Command } from "commander";
 
@@ -15,20 +16,27 @@ export function newCommand(name: string, description: string): Command {
 
 export async function contextOf(options: CommonOptions): Promise<Context> {
   const { loadContext } = await import("@driftpatch/core/run/load-context");
-  return loadContext({
-    repo: options.repo,
-    cacheDir: options.cache,
-    configFile: options.config,
-    progress: (message) => console.error(printable(message)),
-  });
+  return loadContext({ ...checkoutOptions(options), configFile: options.config });
+}
+
+/** For commands that need no config, and start faster without it. */
+export function checkoutOf(options: CommonOptions): ReturnType<typeof openCheckout> {
+  return openCheckout(checkoutOptions(options));
+}
+
+function checkoutOptions({ repo, cache }: CommonOptions): CheckoutOptions {
+  return { repo, cacheDir: cache, progress: (message) => console.error(inert(message.replace(/\s+/g, " "))) };
 }
 
 /** The result on stdout: as JSON with `--json`, else as text. */
 export function print(options: CommonOptions, json: unknown, text: () => string): void {
-  process.stdout.write(options.json ? `${JSON.stringify(json, null, 2)}\n` : `${text().trimEnd()}\n`);
+  const output = options.json
+    ? JSON.stringify(json, null, 2).replaceAll("##[", "#\\u0023[")
+    : inert(text().trimEnd());
+  process.stdout.write(`${output}\n`);
 }
 
-/** One line that drives neither a terminal nor, when the command runs in a workflow, the runner. */
-function printable(message: string): string {
-  return message.replace(/\p{Cc}+/gu, " ").replace(/^(\s*):(?=:)|##(?=\[)/g, "$& ");
+/** Text that drives neither a terminal nor, when the command runs in a workflow, the runner. */
+export function inert(text: string): string {
+  return text.replace(/(?![\n\t]|\r\n)\p{Cc}/gu, " ").replace(/^[ \t]*:(?=:)|##(?=\[)/gm, "$&\u200B");
 }

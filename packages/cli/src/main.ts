@@ -1,5 +1,6 @@
 import { explain, InputError } from "@driftpatch/core/run/errors";
 import { Command, CommanderError } from "commander";
+import { inert } from "./command.ts";
 import { commands } from "./registry.ts";
 
 async function main(argv: string[]): Promise<void> {
@@ -27,7 +28,7 @@ main(process.argv.slice(2)).catch((error: unknown) => {
     process.exitCode = error.exitCode === 0 ? 0 : 2;
     return;
   }
-  console.error(`driftpatch: ${explain(error)}`);
+  console.error(inert(`driftpatch: ${explain(error)}`));
   if (process.env.DRIFTPATCH_DEBUG) console.error(error);
   process.exitCode = error instanceof InputError ? 2 : 1;
 });

@@ -25,7 +25,7 @@ export function pullRequestText(run: Run, group: string): { title: string; body:
     provider ? `Made from ${text(provider.title)}'s API changes up to ${text(provider.target)}.` : "",
     broken.length > 0 ? `It patches **${count(broken.length, "site")} broken today**.` : "",
     ...section("In this pull request", served.map(resultItem)),
-    modelSection({ ...run, results }),
+    modelSection(run, group),
     ...checklistOf(fixes),
     ...section("Left alone", others.map(resultItem)),
     ...gapsOf(providers),
