@@ -1,0 +1,118 @@
+import type { Provider } from "../../providers/provider.ts";
+import type { Config } from "../../run/config/schema.ts";
+import type { Fix } from "../../run/record/fix.ts";
+import type { ProviderRun, Result, Run } from "../../run/record/run.ts";
+import type { Site } from "../../run/record/site.ts";
+import type { SdkMove } from "./sdk-moves.ts";
+
+type Steps = Fix["checklist"];
+
+/** Places named in one sentence. The list of changes has the rest. */
+const MAX_PLACES = 5;
+
+/** Clients that are behind the target and that code cannot move. */
+export function stayingSteps(state: ProviderRun, provider: Provider): Steps {
+  return (state.upgrade?.staying ?? []).flatMap(({ client: id, reason }) => {
+    const client = state.clients.find((each) => each.id === id);
+    if (!client || (client.version && provider.api.compare(client.version, state.target) >= 0)) return [];
+    return [{ text: `The client at \`${client.file}:${client.line}\` does not move. ${reason}` }];
+  });
+}
+
+export function sdkSteps(state: ProviderRun, moves: readonly SdkMove[], provider: Provider): Steps {
+  const steps = moves.map(({ package: name, requirement, release }) => {
+    const from = requirement.release ? ` from ${requirement.release}` : "";
+    return `Read the release notes of \`${name}\`${from} to ${release}: the SDK's own changes are not API changes.`;
+  });
+  // These SDKs decode an event into the types of their own version.
+  if (moves.some((move) => move.ecosystem === "go" || move.ecosystem === "maven")) {
+    steps.push(
+      `If this code receives webhooks, move the endpoint to ${state.target} with the deploy: the Go and Java SDKs read events of their own release only.`,
+    );
+  }
+  return [...new Set(steps)].map((text) => ({ text, link: provider.api.changelog }));
+}
+
+/** Adds to each upgrade what is left once rules and the model are done. A confirmed site that breaks blocks it. */
+export function listRemainder(run: Run, config: Config): Run {
+  const fixes = run.fixes.map((fix) => {
+    const state = run.providers.find((provider) => provider.name === fix.group);
+    if (!fix.upgrade || !state) return fix;
+    const results = run.results.filter((result) => result.group === fix.group && result.change?.breaking);
+    const moves = (site: Site): boolean =>
+      site.kind === "method" ||
+      site.clients.length === 0 ||
+      site.clients.some((id) => state.upgrade?.moving.includes(id));
+    const left = (site: Site): boolean => site.verdict !== "patched" && site.gate !== "not-needed";
+    const breaks = (site: Site): boolean =>
+      left(site) &&
+      site.certainty === "confirmed" &&
+      site.origin !== "test" &&
+      (site.origin === "webhook" ? site.gate !== "held" : moves(site));
+    const doubtful = (site: Site): boolean => left(site) && site.certainty === "uncertain";
+    const say = (
+      pick: (site: Site) => boolean,
+      sentence: (subject: string, places: string) => string,
+    ): Steps => results.flatMap((result) => stepFor(result, pick, sentence));
+    const blockers = say(
+      breaks,
+      (subject, places) => `${subject} is still used at ${places}, and will not work at ${state.target}.`,
+    );
+    const caveats = say(
+      doubtful,
+      (subject, places) => `Check whether ${places} use ${subject}: the value could not be traced.`,
+    );
+    const tests = say(
+      (site) => left(site) && site.origin === "test" && !doubtful(site),
+      (subject, places) => `Update the tests that use ${subject}: ${places}.`,
+    );
+    if (state.gaps.length > 0) caveats.push({ text: "Read the files that could not be searched." });
+    return {
+      ...fix,
+      blockers: [...blockers.map((step) => step.text), ...fix.blockers],
+      caveats: [...fix.caveats, ...caveats.map((step) => step.text)],
+      checklist: [...fix.checklist, ...tests, ...afterMerge(state, results, config)],
+    };
+  });
+  return { ...run, fixes };
+}
+
+function stepFor(
+  result: Result,
+  pick: (site: Site) => boolean,
+  sentence: (subject: string, places: string) => string,
+): Steps {
+  const places = [...new Set(result.sites.filter(pick).map((site) => `\`${site.file}:${site.line}\``))];
+  if (places.length === 0) return [];
+  const more = places.length > MAX_PLACES ? ` and ${places.length - MAX_PLACES} more` : "";
+  const text = sentence(`\`${result.change?.subject}\``, places.slice(0, MAX_PLACES).join(", ") + more);
+  return [{ text, link: result.change?.link }];
+}
+
+function afterMerge(state: ProviderRun, results: readonly Result[], config: Config): Steps {
+  const declared = config.providers[state.name];
+  const key = (name: string): string => `\`providers.${state.name}.${name}\``;
+  const steps: Steps = [];
+  const payloads = results.find((result) => result.sites.some((site) => site.origin === "webhook"));
+  if (payloads && declared?.webhookVersion !== state.target) {
+    const both = results.some((result) =>
+      result.sites.some((site) => site.gate === "allowed-both" && site.verdict === "patched"),
+    );
+    const first = both
+      ? "Merge and deploy first: the patched payload reads accept the old shape and the new. Only then"
+      : "Once every payload read takes the new shape and is deployed,";
+    steps.push(
+      {
+        text: `${first} move the webhook endpoint to ${state.target} at ${state.title}.`,
+        link: payloads.change?.link,
+      },
+      { text: `Last, set ${key("webhookVersion")} to ${state.target} in the config.` },
+    );
+  }
+  if (state.clients.some((client) => client.versionFrom === "config")) {
+    steps.push({
+      text: `Keep ${key("apiVersion")} in the config true to the version that those clients run against.`,
+    });
+  }
+  return steps;
+}

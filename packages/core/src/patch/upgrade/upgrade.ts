@@ -1,0 +1,70 @@
+import { providerNamed } from "../../providers/registry.ts";
+import type { Context } from "../../run/context.ts";
+import type { Fix } from "../../run/record/fix.ts";
+import type { ProviderRun, Run } from "../../run/record/run.ts";
+import type { Refresh } from "./lockfiles.ts";
+import { sdkSteps, stayingSteps } from "./remainder.ts";
+import { moveVersions } from "./version-move.ts";
+
+/** For each provider that upgrades: one fix that holds its rules' edits, the pins, the SDK and the lockfile. */
+export async function makeUpgrades(
+  run: Run,
+  context: Context,
+  workbench: Refresh["workbench"],
+): Promise<Run> {
+  let current = run;
+  for (const state of run.providers.filter((each) => each.upgrade)) {
+    current = await upgradeProvider(current, state, context, workbench);
+  }
+  return current;
+}
+
+async function upgradeProvider(
+  run: Run,
+  state: ProviderRun,
+  context: Context,
+  workbench: Refresh["workbench"],
+): Promise<Run> {
+  const provider = await providerNamed(state.name, context.config);
+  const parts = run.fixes.filter((fix) => fix.group === state.name);
+  const codeEdits = parts.flatMap((fix) => fix.edits);
+  const moved = await moveVersions(provider, state, codeEdits, context, workbench);
+  const id = `${state.name}-upgrade`;
+  const title = `Upgrade ${state.title} to ${state.target}`;
+  const result = { id, group: state.name, title, sites: [], attempts: [] };
+
+  if (moved.edits.length === codeEdits.length && moved.blockers.length === 0) {
+    const stuck = stayingSteps(state, provider).map((step) => step.text);
+    if (stuck.length === 0)
+      return {
+        ...run,
+        notes: [...run.notes, `${state.title}: no pin or SDK has to move for ${state.target}.`],
+      };
+    return {
+      ...run,
+      results: [{ ...result, outcome: { outcome: "needs-human", reason: stuck.join(" ") } }, ...run.results],
+    };
+  }
+  const fix: Fix = {
+    id,
+    group: state.name,
+    title,
+    author: "rule",
+    results: [id, ...new Set(parts.flatMap((part) => part.results))],
+    edits: moved.edits,
+    upgrade: true,
+    caveats: [...new Set([...parts.flatMap((part) => part.caveats), ...moved.caveats])],
+    blockers: [...parts.flatMap((part) => part.blockers), ...moved.blockers],
+    checklist: [
+      ...parts.flatMap((part) => part.checklist),
+      ...sdkSteps(state, moved.moves, provider),
+      ...stayingSteps(state, provider),
+    ],
+    state: "proposed",
+  };
+  return {
+    ...run,
+    results: [result, ...run.results],
+    fixes: [...run.fixes.filter((each) => !parts.includes(each)), fix],
+  };
+}

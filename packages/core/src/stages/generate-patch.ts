@@ -1,0 +1,44 @@
+import { rewriteSites } from "../patch/rewrite.ts";
+import { recordBases } from "../patch/run-patch.ts";
+import { listRemainder } from "../patch/upgrade/remainder.ts";
+import type { Workbench } from "../patch/upgrade/workbench.ts";
+import type { Context, Stage } from "../run/context.ts";
+import type { Result, Run } from "../run/record/run.ts";
+import { askModel } from "./model-patch.ts";
+
+/** Rules first, then the upgrade that carries them, then the model for what is left. */
+export const generatePatch: Stage = async (run, context) => {
+  const ruled = run.job.kind === "migrate" ? await upgrade(await rewriteSites(run, context), context) : run;
+  const patched = listRemainder(await askModel(ruled, context), context.config);
+  const served = new Set(patched.fixes.flatMap((fix) => fix.results));
+  const results = patched.results.map((result) =>
+    result.outcome || served.has(result.id) ? result : leftToPerson(result),
+  );
+  return recordBases({ ...patched, results }, context.repo);
+};
+
+async function upgrade(run: Run, context: Context): Promise<Run> {
+  if (!run.providers.some((provider) => provider.upgrade)) return run;
+  const { makeUpgrades } = await import("../patch/upgrade/upgrade.ts");
+  const { openToolCopy } = await import("../review/prepare/tool-copy.ts");
+  let copy: Promise<Workbench> | undefined;
+  const workbench = (): Promise<Workbench> => {
+    copy ??= openToolCopy(context, []);
+    return copy;
+  };
+  try {
+    return await makeUpgrades(run, context, run.install ? workbench : undefined);
+  } finally {
+    await copy?.then((opened) => opened.close()).catch(() => undefined);
+  }
+}
+
+function leftToPerson(result: Result): Result {
+  const open = result.sites.find(
+    (site) => site.verdict === "left" && site.gate.startsWith("allowed") && site.certainty === "confirmed",
+  );
+  return {
+    ...result,
+    outcome: { outcome: "needs-human", reason: open?.reason ?? "No rule gives the same value here." },
+  };
+}
