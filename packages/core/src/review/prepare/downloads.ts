@@ -16,6 +16,7 @@ export type DownloadOptions = {
   dir: string;
   env?: Record<string, string>;
   input?: string;
+  path?: readonly string[];
   /** Overrides the judgement by the tool's name and config files. */
   ownCode?: boolean;
 };
@@ -62,7 +63,7 @@ export function downloadsIn(place: Place, sandbox: Sandbox, context: Context, st
         input: options.input,
         writable: [place.copy, place.home, folder, ...caches.folders],
         readable: [...access.readable, ...place.tools.flatMap((tool) => tool.home ?? [])],
-        path: place.tools.flatMap((tool) => tool.binDir ?? []),
+        path: [...(options.path ?? []), ...place.tools.flatMap((tool) => tool.binDir ?? [])],
         env: {
           HOME: place.home,
           GOFLAGS: "-modcacherw",

@@ -47,6 +47,10 @@ export async function git(context: Context, ...args: string[]): Promise<string |
   return result.exitCode === 0 ? result.stdout : undefined;
 }
 
+export function filesUnder(root: string, folder: string): string[] {
+  return walk(root, folder === "" ? "" : `${folder}/`, () => false).filter((path) => !path.endsWith("/"));
+}
+
 /** Folders end in `/`. */
 function walk(root: string, folder: string, skip: (path: string) => boolean): string[] {
   return readdirSync(join(root, folder), { withFileTypes: true }).flatMap((entry) => {

@@ -114,8 +114,12 @@ export const reviewShape = {
     .describe("Dummy values for the environment of setup commands and checks. Never real secrets."),
   runtime: z
     .strictObject({
-      node: runtimeVersion.optional().describe("The Node.js version, downloaded if it is not on the PATH."),
-      python: runtimeVersion.optional().describe("The Python version, which must be installed."),
+      node: runtimeVersion
+        .optional()
+        .describe("The Node.js version: on the PATH, in the runner's tool cache or in nvm."),
+      python: runtimeVersion
+        .optional()
+        .describe("The Python version: on the PATH, in the runner's tool cache or in pyenv."),
     })
     .prefault({})
     .describe("The runtimes that checks run on. By default, those on the PATH."),

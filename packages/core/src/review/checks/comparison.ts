@@ -1,0 +1,80 @@
+import type { CheckStatus } from "../../run/record/review.ts";
+import type { Check, CheckResult, SeenFailure } from "./check.ts";
+import { kindOf } from "./tools/registry.ts";
+
+const NO_RESULT: Partial<Record<CheckStatus, string>> = {
+  "no-tests": "ran no test",
+  crashed: "crashed",
+  "timed-out": "timed out",
+  "out-of-memory": "ran out of memory",
+  "too-much-output": "printed too much",
+};
+
+/** Why a run says nothing about the code, as a verb phrase; nothing for one that does. */
+export function whyNoResult({ status }: CheckResult): string | undefined {
+  return NO_RESULT[status];
+}
+
+/** What fails with the patch and did not without it. A test that no longer runs counts. */
+export function newFailures(check: Check, before: CheckResult, after: CheckResult): SeenFailure[] {
+  const asWhole = (what: string): SeenFailure[] => [
+    {
+      id: check.name,
+      check: check.name,
+      message: `With the patch it ${what}.\n${after.output.slice(-1500)}`.trim(),
+    },
+  ];
+  const lost = whyNoResult(after);
+  if (before.status === "no-tests")
+    return after.status === "no-tests" ? [] : lost ? asWhole(lost) : after.failures;
+  // With no baseline, nothing can be called new.
+  if (whyNoResult(before) && before.passed.length === 0) return [];
+  if (lost && !whyNoResult(before) && after.status !== "no-tests") return asWhole(lost);
+  switch (kindOf(check)) {
+    case "command":
+      return before.status === "passed" && after.status === "failed" ? asWhole("fails") : [];
+    case "types":
+      return unmatched(before.failures, after.failures);
+    case "tests":
+      return [...newlyFailing(before, after), ...vanished(check, before, after)];
+  }
+}
+
+/** Each old error excuses one new one: first on the same line of code, then by its message anywhere in the file. */
+export function unmatched(before: readonly SeenFailure[], after: readonly SeenFailure[]): SeenFailure[] {
+  const keys = [
+    (failure: SeenFailure): string => `${failure.id} ${failure.spot}`,
+    (failure: SeenFailure): string => failure.spot ?? failure.id,
+    (failure: SeenFailure): string => failure.id,
+  ];
+  let [old, left] = [[...before], [...after]];
+  for (const keyOf of keys) {
+    const spare = new Map<string, SeenFailure[]>();
+    for (const failure of old) spare.set(keyOf(failure), [...(spare.get(keyOf(failure)) ?? []), failure]);
+    left = left.filter((failure) => spare.get(keyOf(failure))?.pop() === undefined);
+    old = [...spare.values()].flat();
+  }
+  return left;
+}
+
+/** A test in a file that did not even load before was not passing. */
+function newlyFailing(before: CheckResult, after: CheckResult): SeenFailure[] {
+  const failed = new Set(before.failures.map(({ id }) => id));
+  const passed = new Set(before.passed.map(({ id }) => id));
+  const unloaded = filesFailingWhole(before);
+  return after.failures.filter(({ id, file }) => !failed.has(id) && (passed.has(id) || !unloaded.has(file)));
+}
+
+function vanished(check: Check, before: CheckResult, after: CheckResult): SeenFailure[] {
+  const present = new Set([...after.passed, ...after.failures].map(({ id }) => id));
+  const alreadyBroken = filesFailingWhole(before);
+  const explained = [...filesFailingWhole(after)].filter((file) => !alreadyBroken.has(file));
+  const message = "It passed before, and with the patch it is skipped or gone.";
+  return before.passed
+    .filter(({ id, file }) => !present.has(id) && !explained.includes(file))
+    .map(({ id, name, file }) => ({ id, check: check.name, test: name, file, message }));
+}
+
+function filesFailingWhole({ failures }: CheckResult): Set<string | undefined> {
+  return new Set(failures.filter(({ test }) => test === undefined).map(({ file }) => file));
+}

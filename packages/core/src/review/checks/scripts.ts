@@ -1,0 +1,46 @@
+import { posix } from "node:path";
+import { parse } from "jsonc-parser";
+import { type Json, objectOf, stringsOf } from "../../code/modules/json-file.ts";
+import { readSource, withoutBom } from "../../code/source.ts";
+import { type ToolName, toolNames } from "../../run/config/review.ts";
+import { tools } from "./tools/registry.ts";
+
+const RUNS_SCRIPT =
+  /^(?:(?:npm|pnpm|yarn|bun) run(?:-script)?|npm|pnpm|yarn)(?: --silent| -s)? (\w[\w:.-]*)(?: --)?(?=\s|$)(.*)$/;
+/** Scripts that call scripts go a few levels deep; more is a loop. */
+const MAX_DEPTH = 5;
+
+export function jsonIn(repo: string, dir: string, name: string): Json | undefined {
+  const text = readSource(repo, posix.join(dir, name));
+  return text === undefined ? undefined : objectOf(parse(withoutBom(text), [], { allowTrailingComma: true }));
+}
+
+/** The commands that `&&` joins, with each `npm run x` replaced by that script's own. */
+export function stepsOf(command: string, scripts: Json, depth = 0): string[] {
+  // A quoted `&&` joins nothing.
+  if (/(["'])[^"']*&&[^"']*\1/.test(command.replace(/(["'])[^"'&]*\1/g, ""))) return [command.trim()];
+  return command.split("&&").flatMap((part) => {
+    const step = part.trim();
+    const [, name = "", rest = ""] = RUNS_SCRIPT.exec(step) ?? [];
+    const script = Object.hasOwn(scripts, name) ? stringsOf(scripts[name])[0] : undefined;
+    if (script === undefined || depth >= MAX_DEPTH) return [step];
+    const before = stringsOf(scripts[`pre${name}`]).map((text) => `${text} && `);
+    return stepsOf(`${before.join("")}${script}${rest}`, scripts, depth + 1);
+  });
+}
+
+/** The tool that a step starts, where options can be added to its end. */
+export function toolStartedBy(step: string): ToolName | undefined {
+  if (/[|;<>&#\n]/.test(step.replace(/"[^"]*"|'[^']*'/g, ""))) return undefined;
+  return toolNames.find((name) => tools[name].starts.test(step));
+}
+
+/** A command as a check: with its last step's tool, if that is known, and the command spelt out. */
+export function recognise(repo: string, dir: string, command: string): { tool?: ToolName; run: string } {
+  const steps = stepsOf(command, objectOf(jsonIn(repo, dir, "package.json")?.scripts));
+  const tool = toolStartedBy(steps.at(-1) ?? "");
+  // After a `cd`, the tool's paths would be read from the wrong folder.
+  return tool && !steps.some((step) => /^cd\s/.test(step))
+    ? { tool, run: steps.join(" && ") }
+    : { run: command };
+}

@@ -1,0 +1,72 @@
+import { posix } from "node:path";
+import { z } from "zod";
+import { jsonLines, type Printed, quoted, type TestResult, type Tool } from "../check.ts";
+
+const COMPILE_ERROR = /^(\S+\.go):(\d+):(?:\d+:)? (.*)$/gm;
+
+export const goBuild: Tool = {
+  kind: "types",
+  stack: "go",
+  starts: /(?<![\w.-])go build\b/,
+  run: "go build ./...",
+  // Without -e the compiler stops at ten errors, and a cured one would uncover a "new" one.
+  command: ({ run }) => run.replace("go build", "go build -gcflags=-e"),
+  read: ({ output, inRepo }) =>
+    [...output.matchAll(COMPILE_ERROR)].map(([, file = "", line, message = ""]) => ({
+      file: inRepo(file),
+      line: Number(line),
+      code: "compile",
+      message,
+    })),
+};
+
+const eventSchema = z.object({
+  Action: z.string(),
+  Package: z.string().default(""),
+  Test: z.string().optional(),
+  Output: z.string().default(""),
+});
+
+const RESULTS = new Map<string, TestResult["result"]>([
+  ["pass", "passed"],
+  ["fail", "failed"],
+  ["skip", "skipped"],
+]);
+
+export const goTest: Tool = {
+  kind: "tests",
+  stack: "go",
+  starts: /(?<![\w.-])go test\b/,
+  run: "go test ./...",
+  testFile: /_test\.go$/,
+  command({ run, only }): string {
+    const packages = [...new Set(only.map((file) => `./${posix.dirname(file)}`))];
+    const narrowed = packages.length > 0 ? run.replace(/(?<=\s)\.\/\.\.\./, () => quoted(...packages)) : run;
+    return narrowed.replace("go test", "go test -json -count=1");
+  },
+  read,
+};
+
+/** Go names packages, not files: a test's `file` is its package's folder. */
+function read({ stdout, source, inRepo }: Printed): TestResult[] {
+  const module = /^module\s+"?([^\s"]+)/m.exec(source("go.mod") ?? "")?.[1] ?? "";
+  const printed = new Map<string, string>();
+  const tests: TestResult[] = [];
+  for (const line of jsonLines(stdout)) {
+    const event = eventSchema.safeParse(line).data;
+    if (!event) continue;
+    const key = `${event.Package} ${event.Test}`;
+    if (!/^\s*(===|---) /.test(event.Output)) printed.set(key, (printed.get(key) ?? "") + event.Output);
+    const result = RESULTS.get(event.Action);
+    if (!result) continue;
+    const file =
+      module && event.Package.startsWith(module)
+        ? inRepo(`.${event.Package.slice(module.length)}`)
+        : event.Package;
+    const failedWhole =
+      result === "failed" && !tests.some((test) => test.file === file && test.result === "failed");
+    if (event.Test || failedWhole)
+      tests.push({ file, name: event.Test, result, message: printed.get(key)?.trim() });
+  }
+  return tests;
+}

@@ -1,0 +1,139 @@
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { foldersUp } from "../../code/manifests/requirement.ts";
+import type { FileChange } from "../../patch/edits.ts";
+import type { Context } from "../../run/context.ts";
+import { OutsideError } from "../../run/errors.ts";
+import type { Sandbox } from "../sandbox/sandbox.ts";
+import { type Finished, outputOf } from "../sandbox/supervisor.ts";
+import { downloadsIn, MANAGERS_AS_GIVEN, type Place } from "./downloads.ts";
+import { installNode } from "./node-install.ts";
+import { type Installer, keyOf, type Project, type Stack, stacks } from "./project.ts";
+import { installPython, venvOf } from "./python-install.ts";
+import { copyFiles, snapshot, writeInto } from "./repo-copy.ts";
+
+/** What to install, and the programs that checks will start there. */
+export type Need = Project & { programs: readonly string[] };
+
+export type Order = {
+  /** An empty folder to build it in. */
+  folder: string;
+  /** Packages shared by the copies of one run. */
+  store: string;
+  files: readonly string[];
+  /** Changes to manifests and lockfiles. */
+  changes: readonly FileChange[];
+  needs: readonly Need[];
+  /** Whether a lockfile that does not match its manifests may be ignored. */
+  mayThaw(project: Project): boolean;
+};
+
+export type InstalledCopy = {
+  copy: string;
+  home: string;
+  /** By project: why it could not be installed. */
+  failed: Map<string, string>;
+  /** Projects installed without their lockfile. */
+  thawed: Set<string>;
+  /** Puts the copy back to how the install left it, then writes the changes. */
+  reset(changes: readonly FileChange[]): void;
+  /** A shell command with no network. It may also write to `out`. */
+  run(script: string, dir: string, out: string): Promise<Finished>;
+};
+
+const INSTALLERS: Record<Stack, Installer> = {
+  node: installNode,
+  go: ({ project, download }) => download(["go", "mod", "download"], { dir: project.root }),
+  python: installPython,
+};
+
+const REGISTRY_TROUBLE =
+  /\b(ENOTFOUND|EAI_AGAIN|ENETUNREACH|ECONN(REFUSED|RESET)|E(SOCKET)?TIMEDOUT|ENOTCACHED|ENOSPC|(E|ERR_PNPM_FETCH_|HTTP error )(40[13]|429|5\d\d))\b|ConnectionRefused|NewConnectionError|ReadTimeoutError|dial tcp|trouble with your network|Too Many Requests|Service Unavailable/;
+
+export async function installCopy(order: Order, sandbox: Sandbox, context: Context): Promise<InstalledCopy> {
+  const place: Place = { copy: join(order.folder, "repo"), home: join(order.folder, "home"), tools: [] };
+  for (const folder of [place.copy, place.home]) mkdirSync(folder, { recursive: true });
+  copyFiles(context.repo, place.copy, order.files);
+  writeInto(place.copy, order.changes);
+
+  const download = downloadsIn(place, sandbox, context, order.store);
+  const failed = new Map<string, string>();
+  const thawed = new Set<string>();
+  for (const project of order.needs.toSorted((a, b) => stacks.indexOf(a.stack) - stacks.indexOf(b.stack))) {
+    context.progress(`Installing the ${project.stack} packages of ${project.root}`);
+    const attempt = async (frozen: boolean): Promise<string | undefined> => {
+      const install = { project, place, download, context, frozen, programs: project.programs };
+      return problemOf(await INSTALLERS[project.stack](install), project);
+    };
+    const problem = await attempt(true);
+    if (problem && order.mayThaw(project) && !(await attempt(false))) thawed.add(keyOf(project));
+    else if (problem) failed.set(keyOf(project), problem);
+  }
+
+  const pathIn = (dir: string): string[] => {
+    const above = foldersUp(dir);
+    const venvs = order.needs.filter(({ stack }) => stack === "python").map(({ root }) => root);
+    return [
+      ...above.map((folder) => join(place.copy, folder, "node_modules", ".bin")),
+      ...[...above.filter((folder) => venvs.includes(folder)), ...venvs].map((root) =>
+        join(venvOf(place, root), "bin"),
+      ),
+    ];
+  };
+  const env = { ...context.config.env, HOME: place.home, PYTHONDONTWRITEBYTECODE: "1" };
+  for (const script of failed.size === 0 ? context.config.setup : []) {
+    context.progress(`Running ${script}`);
+    const finished = await download(["/bin/sh", "-c", script], { dir: ".", env, path: pathIn(".") });
+    if (finished.exitCode === 0) continue;
+    const problem = `The setup command \`${script}\` failed: ${gist(finished)}`;
+    if (order.changes.length === 0)
+      throw new OutsideError(problem, "Mend `setup` in the config, or run again.");
+    for (const project of order.needs) failed.set(keyOf(project), problem);
+    break;
+  }
+
+  const restore = snapshot(place.copy, join(order.folder, "spare"));
+  return {
+    ...place,
+    failed,
+    thawed,
+    reset(changes): void {
+      restore();
+      writeInto(place.copy, changes);
+    },
+    run: (script, dir, out) =>
+      sandbox.run({
+        argv: ["/bin/sh", "-c", script],
+        cwd: join(place.copy, dir),
+        writable: [place.copy, place.home, out],
+        readable: place.tools.flatMap((tool) => tool.home ?? []),
+        path: [...pathIn(dir), ...place.tools.flatMap((tool) => tool.binDir ?? [])],
+        env: { ...MANAGERS_AS_GIVEN, GOPROXY: "off", GOFLAGS: "-buildvcs=false", ...env },
+      }),
+  };
+}
+
+/** Throws where the fault lies outside the repository, so that no fix is blamed for it. */
+function problemOf(finished: Finished | undefined, { stack, root }: Project): string | undefined {
+  if (!finished || (finished.ended === "exited" && finished.exitCode === 0)) return undefined;
+  const problem = `The ${stack} packages of \`${root}\` could not be installed: ${gist(finished)}`;
+  if (finished.ended !== "exited")
+    throw new OutsideError(problem, "Run again, or raise the limits under `sandbox`.");
+  if (!REGISTRY_TROUBLE.test(outputOf(finished))) return problem;
+  throw new OutsideError(
+    problem,
+    "Check the network and the registry's token (`registryTokens`), and run again.",
+  );
+}
+
+/** The lines of a failed command that say most. */
+function gist(finished: Finished): string {
+  if (finished.ended !== "exited") return `it was stopped (${finished.ended}).`;
+  const lines = outputOf(finished)
+    .split("\n")
+    .map((line) => line.trim())
+    .filter((line) => /\w.*\s.*\w/.test(line) && !/^(npm )?warn/i.test(line) && line !== "npm error");
+  const errors = lines.filter((line) => /err(or)?(\b|_)/i.test(line));
+  const said = (errors.length > 0 ? errors.slice(0, 3) : lines.slice(-3)).join(" ").slice(0, 400);
+  return `\`${said.replaceAll("`", "'") || `exit code ${finished.exitCode}`}\`.`;
+}
