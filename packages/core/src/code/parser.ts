@@ -6,6 +6,11 @@ import type * as TreeSitter from "web-tree-sitter";
 
 export type { Node, Tree } from "web-tree-sitter";
 
+// TypeScript declares WebAssembly only in its library for browsers.
+declare const WebAssembly: {
+  Memory: new (pages: { initial: number; maximum: number }) => { readonly buffer: ArrayBuffer };
+};
+
 export const grammars = ["typescript", "tsx", "javascript", "python", "ruby", "php", "go", "java"] as const;
 export type Grammar = (typeof grammars)[number];
 
@@ -16,13 +21,16 @@ function assetPath(name: string, specifier: string): string {
   return join(dirname(createRequire(import.meta.url).resolve(specifier)), name);
 }
 
+/** Where trees live: 32 MiB to start with and 2 GiB at most, as the runtime would choose. */
+export const parserMemory = new WebAssembly.Memory({ initial: 512, maximum: 32768 });
+
 let runtime: Promise<typeof TreeSitter> | undefined;
 
 function loadRuntime(): Promise<typeof TreeSitter> {
   runtime ??= (async () => {
     const url = pathToFileURL(assetPath("web-tree-sitter.js", "web-tree-sitter")).href;
     const loaded: typeof TreeSitter = await import(/* webpackIgnore: true */ url);
-    await loaded.Parser.init();
+    await loaded.Parser.init({ wasmMemory: parserMemory });
     return loaded;
   })();
   return runtime;

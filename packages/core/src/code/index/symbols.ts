@@ -1,3 +1,5 @@
+import type { Syntax } from "./syntax.ts";
+
 export const definitionKinds = [
   "function",
   "method",
@@ -46,4 +48,60 @@ export type Import = {
   files: readonly string[];
 };
 
-export type SymbolReader = unknown;
+/** What a language's rules may record about the file being read. */
+export type Recorder = {
+  text(node: Syntax | undefined): string;
+  /** The source between two offsets. */
+  slice(start: number, end: number): string;
+  /** Whether the node being read is inside a function's body. */
+  isLocal(): boolean;
+  /** The kind of the innermost definition around the node being read. */
+  enclosingKind(): DefinitionKind | undefined;
+  define(node: Syntax, name: Syntax | undefined, kind: DefinitionKind, details: DefinitionDetails): void;
+  /** With no names, the module is loaded for its effects or used in ways that cannot be seen. */
+  addImport(node: Syntax, specifier: string, names: Import["names"]): void;
+  /** Other files know `local` as `exported`. */
+  addExport(exported: string, local: string): void;
+  /** A use of a name that the node types alone do not show. */
+  addReference(node: Syntax, name: string): void;
+  /** The names inside this node are listed for import or export, not used. */
+  onlyLinks(node: Syntax): void;
+  /** The names inside this node are not references. */
+  skip(node: Syntax | undefined): void;
+  /** Files in one namespace see each other's definitions without an import. `.` is the file's folder. */
+  setNamespace(name: string): void;
+};
+
+export type DefinitionDetails = {
+  exported: boolean;
+  /** The node with its decorators and modifiers, which is the one that a doc comment precedes. */
+  outer?: Syntax;
+  /** Where the signature stops. By default, the node's `body`. */
+  body?: Syntax;
+  doc?: string;
+  /** Its name, where that is not the text of the name's node. */
+  name?: string;
+  /** Put before the name: a Go method's type, or the `A` of Ruby's `class A::B`. */
+  qualifier?: string;
+};
+
+/** How one language's syntax gives definitions, references and imports. Keys and lists hold node types. */
+export type SymbolReader = {
+  /** Nodes whose text is a name. */
+  names: readonly string[];
+  /** Those of them that are never variables: outside a member access, they are keys of some object. */
+  keys?: readonly string[];
+  /** Nodes such as `a.b`: the fields of the receiver and the name. `""` stands for the first and last child. */
+  members: Readonly<Record<string, readonly [receiver: string, name: string]>>;
+  /** Calls, with the field of what is called. */
+  calls: Readonly<Record<string, string>>;
+  /** Nodes that hold local variables. */
+  functions: readonly string[];
+  /** What a method calls its own object or class. */
+  self: readonly string[];
+  /** A bare name can mean a member of the class around it. */
+  implicitSelf?: boolean;
+  /** An imported name can be a module inside the one named, as in `from a import b`. */
+  submodules?: boolean;
+  rules: Readonly<Record<string, (node: Syntax, out: Recorder) => void>>;
+};

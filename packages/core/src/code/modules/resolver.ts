@@ -1,6 +1,5 @@
-import type { LanguageName } from "../languages/language.ts";
 import { languageOf } from "../languages/registry.ts";
-import { fileTree, type ModuleReader } from "./file-tree.ts";
+import { fileTree } from "./file-tree.ts";
 
 /**
  * The repository files that a specifier names, with nothing installed. None: it is someone else's package.
@@ -14,21 +13,12 @@ import { fileTree, type ModuleReader } from "./file-tree.ts";
  */
 export type Resolver = (fromFile: string, specifier: string) => readonly string[];
 
-const readers: Record<LanguageName, () => Promise<{ modules: ModuleReader }>> = {
-  typescript: () => import("../languages/typescript/modules.ts"),
-  python: () => import("../languages/python/modules.ts"),
-  ruby: () => import("../languages/ruby/modules.ts"),
-  php: () => import("../languages/php/modules.ts"),
-  go: () => import("../languages/go/modules.ts"),
-  java: () => import("../languages/java/modules.ts"),
-};
-
 /** `files` is `listFiles(context).files`: manifests and configs are read from among them, on first need. */
 export async function loadResolver(repo: string, files: readonly string[]): Promise<Resolver> {
   const tree = fileTree(repo, files);
   const resolvers = new Map<string, Resolver>();
   for (const language of new Set(files.map((file) => languageOf(file)?.language))) {
-    if (language) resolvers.set(language.name, (await readers[language.name]()).modules(tree));
+    if (language) resolvers.set(language.name, (await language.modules())(tree));
   }
   return (fromFile, specifier) =>
     resolvers.get(languageOf(fromFile)?.language.name ?? "")?.(fromFile, specifier) ?? [];

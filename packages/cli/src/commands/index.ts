@@ -1,0 +1,13 @@
+import { updateIndex } from "@driftpatch/core/code/index/update";
+import { countsText } from "@driftpatch/core/report/index-counts";
+import type { Command } from "commander";
+import { type CommonOptions, checkoutOf, newCommand, print } from "../command.ts";
+
+export const command: Command = newCommand("index", "build or update the symbol index").action(
+  async (options: CommonOptions) => {
+    const { counts, list } = await updateIndex(checkoutOf(options));
+    print(options, { ...counts, unsearchable: list.unsearchable }, () =>
+      countsText(counts, list.unsearchable),
+    );
+  },
+);

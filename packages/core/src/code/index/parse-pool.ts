@@ -1,0 +1,58 @@
+import { availableParallelism } from "node:os";
+import { dirname, extname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import type { Worker } from "node:worker_threads";
+import type { SourceFile } from "../files.ts";
+import { drain, type Parsed, parseAt, type Queue } from "./parse-queue.ts";
+
+/** About what one thread parses while another starts. */
+const BYTES_PER_THREAD = 500_000;
+
+/** Parses on this thread and, where there is enough to do, on every other core. In no set order. */
+export async function parseAll(
+  repo: string,
+  files: readonly SourceFile[],
+  deliver: (file: SourceFile, parsed: Parsed) => void,
+): Promise<void> {
+  // The longest first, so that no thread is left alone with one at the end.
+  const ordered = files.toSorted((a, b) => b.size - a.size);
+  const queue: Queue = {
+    repo,
+    paths: ordered.map(({ path }) => path),
+    taken: new Int32Array(new SharedArrayBuffer(4)),
+  };
+  const waiting = new Set(ordered.keys());
+  const receive = (parsed: Parsed): void => {
+    if (waiting.delete(parsed.at)) deliver(ordered[parsed.at] as SourceFile, parsed);
+  };
+  const bytes = files.reduce((sum, { size }) => sum + size, 0);
+  const threads = Math.min(availableParallelism(), files.length, Math.floor(bytes / BYTES_PER_THREAD));
+  const workers = threads > 1 ? await startWorkers(threads - 1, queue) : [];
+  const finished = new Promise<void>((resolve) => {
+    let running = workers.length;
+    for (const worker of workers) {
+      worker.on("message", (batch: Parsed[]) => {
+        batch.forEach(receive);
+        if (waiting.size === 0) resolve();
+      });
+      // What a failed worker leaves is parsed below, where a real fault fails again in the open.
+      worker.on("error", () => undefined);
+      worker.on("exit", () => --running === 0 && resolve());
+    }
+  });
+  try {
+    await drain(queue, receive);
+    if (waiting.size > 0) await finished;
+    for (const at of waiting) receive(await parseAt(queue, at));
+  } finally {
+    for (const worker of workers) void worker.terminate();
+  }
+}
+
+async function startWorkers(count: number, queue: Queue): Promise<Worker[]> {
+  const { Worker } = await import("node:worker_threads");
+  // Spelt so that a bundler leaves it alone: the bundle has the worker beside its chunks.
+  const here = fileURLToPath(import.meta.url);
+  const entry = join(dirname(here), `outline-worker${extname(here)}`);
+  return Array.from({ length: count }, () => new Worker(entry, { workerData: queue }));
+}

@@ -1,0 +1,39 @@
+import { hash } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { extname } from "node:path";
+import { emptyEntry } from "./entry.ts";
+import { entryOf } from "./outline.ts";
+
+/** Files to parse. Every thread takes the next one by raising the shared counter. */
+export type Queue = { repo: string; paths: readonly string[]; taken: Int32Array };
+
+/** `key` is `""` for a file that went away after it was listed. */
+export type Parsed = { at: number; key: string; symbols: number; entry: string };
+
+/** The ending is part of the key, because it picks the grammar. */
+export function readKeyed(repo: string, path: string): { key: string; text: string } | undefined {
+  try {
+    const text = readFileSync(`${repo}/${path}`, "utf8");
+    return { key: hash("sha256", text, "base64url").slice(0, 22) + extname(path), text };
+  } catch {
+    return undefined;
+  }
+}
+
+export async function parseAt({ repo, paths }: Queue, at: number): Promise<Parsed> {
+  const path = paths[at] as string;
+  const read = readKeyed(repo, path);
+  const { head, uses } = read ? await entryOf(path, read.text) : emptyEntry;
+  const entry = `${JSON.stringify(head)}\n${JSON.stringify(uses)}`;
+  return { at, key: read?.key ?? "", symbols: head.definitions.length, entry };
+}
+
+export async function drain(queue: Queue, deliver: (parsed: Parsed) => void): Promise<void> {
+  for (
+    let at = Atomics.add(queue.taken, 0, 1);
+    at < queue.paths.length;
+    at = Atomics.add(queue.taken, 0, 1)
+  ) {
+    deliver(await parseAt(queue, at));
+  }
+}

@@ -1,0 +1,69 @@
+import type { Context } from "../../run/context.ts";
+import { type FileList, listFiles, type SourceFile } from "../files.ts";
+import { readPack, type Stored, writePack } from "./pack.ts";
+import { parseAll } from "./parse-pool.ts";
+import { readKeyed } from "./parse-queue.ts";
+
+export type IndexContext = Pick<Context, "repo" | "cacheDir" | "env" | "progress">;
+
+export type IndexCounts = { files: number; parsed: number; symbols: number; skipped: Record<string, number> };
+
+/** File times move in steps, so a file written twice within one step looks unchanged. */
+const FINE_STEP_MS = 50;
+const COARSE_STEP_MS = 2000;
+/** Fewer files are done before a message could be read. */
+const FILES_WORTH_A_MESSAGE = 200;
+
+/** Brings the cache up to date with the work tree, parsing only content that it has not seen. */
+export async function updateIndex(
+  context: IndexContext,
+): Promise<{ list: FileList; stored: Stored[]; counts: IndexCounts }> {
+  const { repo, cacheDir } = context;
+  const listedAt = Date.now();
+  const list = await listFiles(context);
+  const before = readPack(cacheDir, repo);
+  const byPath = new Map<string, Stored>();
+  const byKey = new Map<string, Stored>();
+  for (const each of before) {
+    byPath.set(each.path, each);
+    byKey.set(each.key, each);
+  }
+
+  const stored: Stored[] = [];
+  const unseen: SourceFile[] = [];
+  let untouched = 0;
+  for (const file of list.sources) {
+    const { path } = file;
+    const stamp = stampOf(file, listedAt);
+    const known = byPath.get(path);
+    if (known && stamp !== "" && known.stamp === stamp) {
+      stored.push(known);
+      untouched += 1;
+      continue;
+    }
+    const key = before.length > 0 && readKeyed(repo, path)?.key;
+    const same = key && byKey.get(key);
+    if (same) stored.push({ ...same, path, stamp });
+    else unseen.push(file);
+  }
+
+  if (unseen.length >= FILES_WORTH_A_MESSAGE) context.progress(`Indexing ${unseen.length} files`);
+  await parseAll(repo, unseen, (file, { key, symbols, entry }) => {
+    const stamp = key === "" ? "" : stampOf(file, listedAt);
+    stored.push({ path: file.path, stamp, key, symbols, entry: Buffer.from(entry) });
+  });
+  if (untouched !== stored.length || untouched !== before.length) writePack(cacheDir, repo, stored);
+
+  const skipped: Record<string, number> = {};
+  for (const [reason, count] of Object.entries(list.skipped)) if (count > 0) skipped[reason] = count;
+  for (const { reason } of list.unsearchable) skipped[reason] = (skipped[reason] ?? 0) + 1;
+  const symbols = stored.reduce((sum, each) => sum + each.symbols, 0);
+  return { list, stored, counts: { files: stored.length, parsed: unseen.length, symbols, skipped } };
+}
+
+/** The change time cannot be set back, so an edit that keeps the size and the modified time still shows. */
+function stampOf({ size, mtimeMs, ctimeMs, inode }: SourceFile, listedAt: number): string {
+  const step = ctimeMs % 1000 === 0 ? COARSE_STEP_MS : FINE_STEP_MS;
+  if (ctimeMs > listedAt - step) return "";
+  return `${size} ${Math.floor(mtimeMs)} ${Math.floor(ctimeMs)} ${inode}`;
+}
