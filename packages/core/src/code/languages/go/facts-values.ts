@@ -1,0 +1,115 @@
+import type { Entry, Fact } from "../../flow/facts.ts";
+import type { Node } from "../../parser.ts";
+import {
+  assign,
+  block,
+  call,
+  cast,
+  element,
+  entry,
+  formatted,
+  keyed,
+  list,
+  literal,
+  member,
+  object,
+  other,
+  partsOf,
+  spanOf,
+  spread,
+  textOf,
+} from "../fact-forms.ts";
+import { all, field, type Scope, typeOf } from "./facts-definitions.ts";
+
+/** A composite literal. Those inside a slice or a map leave their type out, and get it from there. */
+export function compositeOf(body: Node | null, written: Node | null | undefined, scope: Scope): Fact {
+  if (!body) return scope.read(body, scope);
+  const type = written?.type === "pointer_type" ? partsOf(written)[0] : written;
+  const isCollection = /(slice|array|map)_type$/.test(type?.type ?? "");
+  const itemOf = (node: Node | null | undefined): Fact => {
+    const [value] = partsOf(node);
+    return value?.type === "literal_value"
+      ? compositeOf(value, isCollection ? partsOf(type).at(-1) : undefined, scope)
+      : scope.read(value, scope);
+  };
+  const items = partsOf(body);
+  if (isCollection && type?.type !== "map_type")
+    return list(
+      spanOf(body),
+      items.map((item) => itemOf(item.childForFieldName("value") ?? item)),
+    );
+  const entries = items.map((item): Entry => {
+    const [key, value] = [item.childForFieldName("key"), item.childForFieldName("value")];
+    if (!key) return { key: other(spanOf(item), []), value: itemOf(item) };
+    if (isCollection) return entry(itemOf(key), itemOf(value));
+    // `ListParams: stripe.ListParams{…}` fills a struct that is embedded: its fields are the outer one's.
+    const embedded = /Params$/.test(key.text) && textOf(partsOf(value)[0], "type").endsWith(`.${key.text}`);
+    return embedded ? { value: itemOf(value) } : entry(literal(key), itemOf(value));
+  });
+  return { ...object(spanOf(body), entries), type: isCollection ? undefined : typeOf(type, scope) };
+}
+
+/** SDKs take optional values by pointer, and each has functions that only make one. */
+const POINTERS = /^(String|Bool|Int(64)?|Float(64)?|(String|Int64)Slice|StringValue|F|Ptr|ToPtr|To|Opt)$/;
+
+function packageIdiom(node: Node, module: string, name: string, args: Fact[]): Fact | undefined {
+  const [span, [first, second]] = [spanOf(node), args];
+  if (!first) return undefined;
+  if (!second && POINTERS.test(name)) return first;
+  if (module === "os" && /^(Getenv|LookupEnv|Exit)$/.test(name)) {
+    return first.kind === "string"
+      ? { kind: "environment", name: first.value, ...span }
+      : { kind: "exit", ...span };
+  }
+  if (module === "fmt" && name === "Sprintf" && first.kind === "string")
+    return formatted(span, first, /%[\w.+#]*?[a-z]/, args.slice(1));
+  if (!second) return undefined;
+  if (name === "Unmarshal" && (second.kind === "name" || second.kind === "member"))
+    return block(span, [assign(second, first), other(span, [])]);
+  if (module === "strings" && name === "HasPrefix")
+    return call(span, member(first, "startsWith", span), [second]);
+  return module === "slices" && name === "Contains"
+    ? { kind: "equals", left: second, right: first, ...span }
+    : undefined;
+}
+
+function methodIdiom(node: Node, selector: Node, on: Fact, args: Fact[], scope: Scope): Fact | undefined {
+  const [span, name, [first, second]] = [spanOf(node), selector.text, args];
+  const variable = textOf(selector.parent, "operand");
+  if (name === "Next" && !first) scope.iterators.add(variable);
+  else if (
+    scope.iterators.has(variable) &&
+    !first &&
+    !/^(Err|Meta|Close|\w*List|\w*SearchResult)$/.test(name)
+  )
+    return element(on);
+  if (name === "AddExpand" && first) return assign(member(on, "Expand", spanOf(selector)), list(span, args));
+  if (name === "AddExtra" && first && second) return assign(keyed(on, first, "accessor"), second);
+  if (name !== "GetObjectValue") return undefined;
+  const payload = member(member(on, "Data", span), "Object", span);
+  return args.reduce(
+    (of, key) => keyed(of, key, "accessor", key.kind === "string" ? key.value : ""),
+    payload,
+  );
+}
+
+export function callOf(node: Node, scope: Scope): Fact {
+  const [span, written] = [spanOf(node), node.childForFieldName("arguments")];
+  const callee = field(node, "function", scope);
+  const name = callee.kind === "name" ? callee.name : "";
+  if (name === "new" || name === "make")
+    return cast(name === "new" ? object(span, []) : list(span, []), typeOf(partsOf(written)[0], scope));
+  const args = all(written, scope);
+  const [first, ...rest] = args;
+  if (name === "panic") return { kind: "exit", value: first, ...span };
+  if (name === "append" && first) return list(span, [spread(first), ...rest]);
+  if (name === "string" && first) return first;
+  const selector = node.childForFieldName("function")?.childForFieldName("field");
+  if (callee.kind !== "member" || !selector) return call(span, callee, args);
+  const on = callee.object;
+  const known =
+    on.kind === "import"
+      ? packageIdiom(node, on.module, callee.name, args)
+      : methodIdiom(node, selector, on, args, scope);
+  return known ?? call(span, callee, args);
+}
