@@ -1,0 +1,140 @@
+import { count } from "@driftpatch/core/report/markdown";
+import { checkPolicy } from "@driftpatch/core/review/policy";
+import type { Context } from "@driftpatch/core/run/context";
+import { explain } from "@driftpatch/core/run/errors";
+import type { Outcome } from "@driftpatch/core/run/record/outcome";
+import type { Run } from "@driftpatch/core/run/record/run";
+import { unpatched } from "@driftpatch/core/run/settle";
+import type { GitHub } from "../api/client.ts";
+import { Refusal } from "../api/refusal.ts";
+import { updateDashboard } from "../issue/dashboard.ts";
+import { answerTask } from "../issue/task-answer.ts";
+import { baseOf } from "./base.ts";
+import { checkoutOf } from "./checkout.ts";
+import { propose } from "./life.ts";
+import type { Publication, Publishing } from "./place.ts";
+import { keptFixes, proposalOf } from "./proposal.ts";
+import { checkRecord } from "./record-check.ts";
+import { isComplete, retire } from "./retirement.ts";
+
+export type PublishOptions = {
+  github: GitHub;
+  /** The text of the run directory's `changes.patch`: empty where it has none. */
+  patchFile: string;
+  /** The base branch, where an input names it. */
+  base?: string;
+  /** The branch that the workflow runs on, for a checkout that is on none. */
+  eventBranch?: string;
+  dryRun?: boolean;
+  runUrl?: string;
+};
+
+/** `failures` are what this stage could not do. Each is in the record too. */
+export type Published = { run: Run; failures: string[] };
+
+const HEADLINES: Record<Exclude<Publication["state"], "none">, string> = {
+  opened: "Opened.",
+  updated: "Updated.",
+  unchanged: "Up to date.",
+  closed: "Closed.",
+  left: "Left as it is.",
+};
+
+/** The open-pr stage. One group's failure stops no other, and its patch stays in the record. */
+export async function publish(reviewed: Run, context: Context, options: PublishOptions): Promise<Published> {
+  const checkout = await checkoutOf(context);
+  checkRecord(reviewed, options.patchFile, checkout, context);
+  const { github, dryRun, runUrl } = options;
+  const { autonomy, policy, pullRequest } = context.config;
+  const failures: string[] = [];
+  let run: Run = { ...reviewed, stages: [...reviewed.stages, "open-pr"], pullRequests: [] };
+
+  let base: Publishing["base"] | undefined;
+  const publishing = async (): Promise<Publishing> => {
+    base ??= await baseOf(github, checkout.commit, options.base ?? checkout.branch ?? options.eventBranch);
+    return { run, context, github, checkout, base, runUrl };
+  };
+  const fail = (error: unknown): string => {
+    failures.push(explain(error));
+    return explain(error);
+  };
+
+  const keptGroups = run.fixes.filter((fix) => fix.state === "kept").map((fix) => fix.group);
+  for (const group of new Set([...keptGroups, ...run.providers.map((provider) => provider.name)])) {
+    const fixes = keptFixes(run, group);
+    const violations = checkPolicy(context.repo, fixes, policy);
+    if (violations.length > 0) {
+      const reason = `The patch breaks this repository's policy, and was not published. ${violations.join(" ")}`;
+      failures.push(reason);
+      run = noted(dropped(run, group, reason), group, reason);
+    } else if (dryRun || autonomy < 2) {
+      const why = dryRun ? "This is a dry run" : `\`autonomy\` is ${autonomy}`;
+      if (fixes.length > 0)
+        run = noted(
+          run,
+          group,
+          `${why}, so no pull request was opened for ${count(fixes.length, "fix", "fixes")}.`,
+        );
+    } else {
+      try {
+        const proposal = await proposalOf(run, group, checkout, context);
+        const { state, pull, notes } = await twice(github, async () =>
+          proposal ? propose(proposal, await publishing()) : retire(group, await publishing()),
+        );
+        if (state !== "none") run = noted(run, group, [HEADLINES[state], ...notes].join(" "), pull);
+      } catch (error) {
+        const reason = fail(error);
+        const saved = fixes.length > 0 ? " The patch is `changes.patch`, in this run's artifact." : "";
+        run = noted(settled(run, group, { outcome: "errored", reason }), group, reason + saved);
+      }
+    }
+  }
+
+  try {
+    if (!dryRun && autonomy >= 2) await twice(github, () => answerTask(run, github, runUrl));
+    if (!dryRun && pullRequest.dashboard && isComplete(run) && (await publishing()).base.isDefault) {
+      run = {
+        ...run,
+        notes: [...run.notes, await twice(github, () => updateDashboard(run, github, checkout.prefix))],
+      };
+    }
+  } catch (error) {
+    run = { ...run, notes: [...run.notes, fail(error)] };
+  }
+  return { run, failures };
+}
+
+/** Writes that cannot be sent again blindly are retried here instead, starting from a fresh look at GitHub. */
+async function twice<T>(github: GitHub, work: () => Promise<T>): Promise<T> {
+  try {
+    return await work();
+  } catch (error) {
+    if (github.retries === 0 || !(error instanceof Refusal) || error.kind !== "passing") throw error;
+    return work();
+  }
+}
+
+function noted(run: Run, group: string, note: string, pull?: Publication["pull"]): Run {
+  return {
+    ...run,
+    pullRequests: [...run.pullRequests, { group, number: pull?.number, url: pull?.url, note }],
+  };
+}
+
+/** Gives the outcome to each result that the group's kept fixes serve. */
+function settled(run: Run, group: string, outcome: Outcome): Run {
+  const served = new Set(keptFixes(run, group).flatMap((fix) => fix.results));
+  return {
+    ...run,
+    results: run.results.map((result) => (served.has(result.id) ? { ...result, outcome } : result)),
+  };
+}
+
+function dropped(run: Run, group: string, reason: string): Run {
+  const outcome: Outcome = { outcome: "needs-human", reason };
+  const results = settled(run, group, outcome).results.map((result) =>
+    result.outcome === outcome ? unpatched(result, reason) : result,
+  );
+  const fixes = run.fixes.map((fix) => (fix.group === group ? { ...fix, state: "dropped" as const } : fix));
+  return { ...run, results, fixes };
+}
