@@ -38,5 +38,6 @@ export function print(options: CommonOptions, json: unknown, text: () => string)
 
 /** Text that drives neither a terminal nor, when the command runs in a workflow, the runner. */
 export function inert(text: string): string {
-  return text.replace(/(?![\n\t]|\r\n)\p{Cc}/gu, " ").replace(/^[ \t]*:(?=:)|##(?=\[)/gm, "$&\u200B");
+  const plain = text.replace(/(?![\n\t]|\r\n)\p{Cc}/gu, " ");
+  return process.env.GITHUB_ACTIONS ? plain.replace(/^[ \t]*:(?=:)|##(?=\[)/gm, "$&\u200B") : plain;
 }

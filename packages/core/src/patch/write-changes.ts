@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { lstatSync, mkdirSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, relative, sep } from "node:path";
 import { messageOf, OutsideError } from "../run/errors.ts";
 import type { FileChange } from "./edits.ts";
@@ -33,7 +33,7 @@ function put(path: string, text: string | undefined): void {
 
 function refuseEscape(root: string, path: string): void {
   let existing = path;
-  while (!existsSync(existing)) existing = dirname(existing);
+  while (!lstatSync(existing, { throwIfNoEntry: false })) existing = dirname(existing);
   if (relative(realpathSync(root), realpathSync(existing)).split(sep)[0] === "..") {
     throw new Error("a link leads out of the repository");
   }

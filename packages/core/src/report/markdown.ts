@@ -38,7 +38,7 @@ export function link(label: string, url: string): string {
 /** Cells are Markdown already. */
 export function table(header: readonly string[], rows: readonly (readonly string[])[]): string {
   const line = (cells: readonly string[]): string =>
-    `| ${cells.map((cell) => cell.replace(/(?<!\\)\|/g, "\\|")).join(" | ")} |`;
+    `| ${cells.map((cell) => cell.replace(/(?<=(?<!\\)(?:\\\\)*)\|/g, "\\|")).join(" | ")} |`;
   return [line(header), line(header.map(() => "---")), ...rows.map(line)].join("\n");
 }
 

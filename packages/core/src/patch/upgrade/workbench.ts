@@ -9,5 +9,5 @@ export type Workbench = {
     args: readonly string[],
     options: { cwd: string; tool?: ManagerTool; env?: Record<string, string>; input?: string },
   ): Promise<ExecResult>;
-  close(): Promise<void>;
+  close(): void;
 };

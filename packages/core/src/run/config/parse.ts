@@ -1,4 +1,14 @@
-import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument, visit } from "yaml";
+import {
+  type Document,
+  isMap,
+  isNode,
+  isPair,
+  isScalar,
+  LineCounter,
+  type Pair,
+  parseDocument,
+  visit,
+} from "yaml";
 import { z } from "zod";
 import { InputError, messageOf } from "../errors.ts";
 import { suggest } from "../suggestion.ts";
@@ -9,7 +19,7 @@ type JsonSchema = z.core.JSONSchema.JSONSchema;
 
 export function parseConfig(text: string, file: string): Config {
   const lines = new LineCounter();
-  const document = parseDocument(text, { lineCounter: lines, prettyErrors: false, merge: true });
+  const document = parseDocument(withSpaces(text), { lineCounter: lines, prettyErrors: false, merge: true });
   const at = (offset: number): string => `${file}:${lines.linePos(offset).line}`;
   const [syntax] = document.errors;
   if (syntax) {
@@ -28,23 +38,36 @@ export function parseConfig(text: string, file: string): Config {
   throw new InputError(`${problems.join("\n")}\nNothing was changed.`, "docs/config.md lists every key.");
 }
 
+/** YAML forbids tabs as indentation, but where nothing else indents they can only mean one thing. */
+function withSpaces(text: string): string {
+  return /^ +[^\s#]/m.test(text) ? text : text.replace(/^\t+/gm, (tabs) => "  ".repeat(tabs.length));
+}
+
+/** Reads what was meant, where YAML's own reading would surprise. */
+function asMeant(document: Document, pair: Pair, parentKeys: string[]): symbol | undefined {
+  const namesProvider = parentKeys.join() === "providers";
+  if (namesProvider && isScalar(pair.key)) pair.key.value = String(pair.key.value).toLowerCase();
+  if (!isScalar(pair.value)) return undefined;
+  const { value, source } = pair.value;
+  const key = String(pair.key);
+  if (value === null && namesProvider) pair.value = document.createNode({});
+  // A section whose lines are all commented out.
+  else if (value === null && knownKeys(parentKeys).includes(key)) return visit.REMOVE;
+  // `to: 1.10` is not 1.1, and a date is no timestamp.
+  else if (value instanceof Date || (typeof value === "number" && /^(to|node|python)$|version$/i.test(key))) {
+    pair.value.value = source;
+  }
+  return undefined;
+}
+
 function valuesOf(document: Document, file: string): unknown {
   visit(document, {
-    Pair(_, pair, ancestors) {
-      if (!isScalar(pair.value)) return undefined;
-      const { value, source } = pair.value;
-      // `to: 1.10` must not become 1.1.
-      const isVersion = isScalar(pair.key) && /^(to|runtime)$|version$/i.test(String(pair.key.value));
-      if (isVersion && typeof value === "number" && source) pair.value.value = source;
-      if (value !== null) return undefined;
-      // A key with nothing after it: a provider named with no settings, or a section whose lines are commented out.
-      const parent = ancestors.at(-2);
-      const inProviders =
-        ancestors.length === 4 && parent && "key" in parent && String(parent.key) === "providers";
-      if (!inProviders) return visit.REMOVE;
-      pair.value = document.createNode({});
-      return undefined;
-    },
+    Pair: (_, pair, ancestors) =>
+      asMeant(
+        document,
+        pair,
+        ancestors.filter(isPair).map((parent) => String(parent.key)),
+      ),
   });
   try {
     return document.toJS() ?? {};
@@ -64,10 +87,14 @@ function offsetOf(document: Document, path: Path): number {
 }
 
 function unknownKey(path: Path, key: string): string {
-  const known = keysAt(z.toJSONSchema(configSchema, { io: "input" }), path);
+  const known = knownKeys(path);
   const meant = suggest(key, known);
   const hint = meant ? `Did you mean \`${meant}\`?` : `The keys here are ${known.join(", ")}.`;
   return `unknown key \`${[...path, key].join(".")}\`. ${hint}`;
+}
+
+function knownKeys(path: Path): string[] {
+  return keysAt(z.toJSONSchema(configSchema, { io: "input" }), path);
 }
 
 function keysAt(schema: JsonSchema | boolean | undefined, path: Path): string[] {
