@@ -1,0 +1,32 @@
+import type { Context } from "../../run/context.ts";
+import { sha256 } from "../../run/hash.ts";
+import { git } from "../prepare/repo-copy.ts";
+import { versionOf } from "../prepare/runtime.ts";
+import type { Sandbox } from "../sandbox/sandbox.ts";
+import { findProgram } from "../sandbox/toolchain.ts";
+import type { Check } from "./check.ts";
+
+/** Goes up when a check's result is read or stored differently. */
+const FORMAT = 1;
+
+/**
+ * Names the cache entry of a check on the unpatched commit, by all that its result depends on. A checkout with
+ * changes of its own is not that commit, and gets no name.
+ */
+export async function baselineName(
+  context: Context,
+  sandbox: Sandbox,
+): Promise<(trial: { check: Check; only: readonly string[] }) => string | undefined> {
+  const [commit, status] = await Promise.all([
+    git(context, "rev-parse", "HEAD", "HEAD:./"),
+    git(context, "status", "--porcelain", "--untracked-files=normal", "."),
+  ]);
+  if (commit === undefined || status !== "") return () => undefined;
+  const runtimes = await Promise.all(
+    ["node", "python3", "go"].map((name) => versionOf(findProgram(name, sandbox.toolchain.path), context)),
+  );
+  const { setup, env, sandbox: limits } = context.config;
+  const machine = [process.platform, process.arch, sandbox.problem, runtimes];
+  return ({ check, only }) =>
+    `baselines/${FORMAT}-${sha256(JSON.stringify([commit, machine, setup, env, limits, check, only]))}.json`;
+}
