@@ -52,14 +52,31 @@ export function loadParser(grammar: Grammar): Promise<TreeSitter.Parser> {
   return parser;
 }
 
+/** The grammar crashed on this text. Other texts can still be parsed. */
+export class ParserCrash extends Error {
+  override readonly name = "ParserCrash";
+}
+
+/** The caller deletes the tree. */
+export function parseWith(parser: TreeSitter.Parser, text: string): TreeSitter.Tree {
+  try {
+    const tree = parser.parse(text);
+    if (!tree) throw new Error("no tree");
+    return tree;
+  } catch (cause) {
+    // A parser that stopped halfway would resume there with the next text.
+    parser.reset();
+    throw new ParserCrash("The grammar crashed on a file", { cause });
+  }
+}
+
 /** Trees live outside the JavaScript heap, so one is only lent: no node may outlive `use`. */
 export async function withTree<T>(
   grammar: Grammar,
   text: string,
   use: (root: TreeSitter.Node) => T,
 ): Promise<T> {
-  const tree = (await loadParser(grammar)).parse(text);
-  if (!tree) throw new Error(`The ${grammar} parser returned no tree`);
+  const tree = parseWith(await loadParser(grammar), text);
   try {
     return use(tree.rootNode);
   } finally {

@@ -27,7 +27,7 @@ export function commentAbove(source: string, node: Syntax): string {
 
 export function docOf(comment: string): string {
   if (comment === "") return "";
-  const text = comment.slice(0, 3 * MAX_DOC).replace(/\*+\/|^[ \t]*(?:\/\*+|\/\/+|\*+|#+)/gm, "");
+  const text = comment.slice(0, 3 * MAX_DOC).replace(/\*+\/|^[ \t]*(?:\/\*+|\/\/+|\*+\/?|#+)/gm, "");
   return shortened(text.replace(/\s+/g, " ").trim(), MAX_DOC);
 }
 

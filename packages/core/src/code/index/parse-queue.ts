@@ -1,19 +1,22 @@
 import { hash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { extname } from "node:path";
-import { emptyEntry } from "./entry.ts";
+import { decodeText } from "../../run/text-file.ts";
 import { entryOf } from "./outline.ts";
 
 /** Files to parse. Every thread takes the next one by raising the shared counter. */
 export type Queue = { repo: string; paths: readonly string[]; taken: Int32Array };
 
-/** `key` is `""` for a file that went away after it was listed. */
+/** `key` is `""` for a file that could not be read or parsed. */
 export type Parsed = { at: number; key: string; symbols: number; entry: string };
 
 /** The ending is part of the key, because it picks the grammar. */
 export function readKeyed(repo: string, path: string): { key: string; text: string } | undefined {
   try {
-    const text = readFileSync(`${repo}/${path}`, "utf8");
+    const file = `${repo}/${path}`;
+    let text = readFileSync(file, "utf8");
+    // How the byte order mark of UTF-16 reads as UTF-8.
+    if (text.startsWith("\uFFFD\uFFFD")) text = decodeText(readFileSync(file));
     return { key: hash("sha256", text, "base64url").slice(0, 22) + extname(path), text };
   } catch {
     return undefined;
@@ -23,9 +26,11 @@ export function readKeyed(repo: string, path: string): { key: string; text: stri
 export async function parseAt({ repo, paths }: Queue, at: number): Promise<Parsed> {
   const path = paths[at] as string;
   const read = readKeyed(repo, path);
-  const { head, uses } = read ? await entryOf(path, read.text) : emptyEntry;
+  const found = read && (await entryOf(path, read.text));
+  if (!read || !found) return { at, key: "", symbols: 0, entry: "" };
+  const { head, uses } = found;
   const entry = `${JSON.stringify(head)}\n${JSON.stringify(uses)}`;
-  return { at, key: read?.key ?? "", symbols: head.definitions.length, entry };
+  return { at, key: read.key, symbols: head.definitions.length, entry };
 }
 
 export async function drain(queue: Queue, deliver: (parsed: Parsed) => void): Promise<void> {

@@ -20,7 +20,7 @@ export type MapFile = {
 const BYTES_PER_TOKEN = 3;
 const MAX_CALLS = 5;
 /** A guessed receiver is weaker proof of use, and a test says less of what is central. */
-const GUESS_WEIGHT = 0.2;
+const GUESS_WEIGHT = 0.5;
 const TEST_WEIGHT = 0.1;
 const FIELD_WEIGHT = 0.1;
 

@@ -48,17 +48,27 @@ export async function updateIndex(
   }
 
   if (unseen.length >= FILES_WORTH_A_MESSAGE) context.progress(`Indexing ${unseen.length} files`);
+  const unreadable = new Set<string>();
   await parseAll(repo, unseen, (file, { key, symbols, entry }) => {
-    const stamp = key === "" ? "" : stampOf(file, listedAt);
-    stored.push({ path: file.path, stamp, key, symbols, entry: Buffer.from(entry) });
+    const { path } = file;
+    if (key === "") unreadable.add(path);
+    else stored.push({ path, stamp: stampOf(file, listedAt), key, symbols, entry: Buffer.from(entry) });
   });
+  if (unreadable.size > 0) {
+    list.sources = list.sources.filter(({ path }) => !unreadable.has(path));
+    for (const file of [...unreadable].sort()) list.unsearchable.push({ file, reason: "unreadable" });
+  }
   if (untouched !== stored.length || untouched !== before.length) writePack(cacheDir, repo, stored);
 
   const skipped: Record<string, number> = {};
   for (const [reason, count] of Object.entries(list.skipped)) if (count > 0) skipped[reason] = count;
   for (const { reason } of list.unsearchable) skipped[reason] = (skipped[reason] ?? 0) + 1;
   const symbols = stored.reduce((sum, each) => sum + each.symbols, 0);
-  return { list, stored, counts: { files: stored.length, parsed: unseen.length, symbols, skipped } };
+  return {
+    list,
+    stored,
+    counts: { files: stored.length, parsed: unseen.length - unreadable.size, symbols, skipped },
+  };
 }
 
 /** The change time cannot be set back, so an edit that keeps the size and the modified time still shows. */
