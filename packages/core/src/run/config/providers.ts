@@ -17,7 +17,7 @@ export const providerConfigSchema = z.strictObject({
     ),
   webhookVersion: versionSchema.optional().describe("The API version that the webhook endpoint is set to."),
   item: z
-    .union([z.literal("first"), z.strictObject({ price: z.string() })])
+    .union([z.literal("first"), z.strictObject({ price: z.string().describe("The price id.") })])
     .optional()
     .describe(
       "Which item stands for a subscription that has several: `first`, or the one with this price id.",
