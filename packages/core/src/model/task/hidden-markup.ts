@@ -7,8 +7,8 @@ const INVISIBLE = /[\p{Default_Ignorable_Code_Point}\p{Cf}]|[^\P{Cc}\t\n]/gu;
 const HTML = new RegExp(
   [
     /<!--[\s\S]*?(?:-->|$)/,
-    /<(script|style|template|noscript|title|svg|math|iframe|object|video|audio|rp)\b[\s\S]*?(?:<\/\1\s*>|$)/,
-    /<([a-z][\w-]*)\s[^<>]*?(?:\bhidden\b|display\s*:\s*none)[\s\S]*?(?:<\/\2\s*>|$)/,
+    /<(?<unshown>script|style|template|noscript|title|svg|math|iframe|object|video|audio|rp)\b[\s\S]*?(?:<\/\k<unshown>\s*>|$)/,
+    /<(?<marked>[a-z][\w-]*)\s[^<>]*?(?:\bhidden\b|display\s*:\s*none)[\s\S]*?(?:<\/\k<marked>\s*>|$)/,
     /<!\[CDATA\[[\s\S]*?(?:\]\]>|$)/,
     /<[?!][^>]*>?/,
     /<\/?[a-z](?:=\s*"[^"]*"?|=\s*'[^']*'?|[^>])*>?/,

@@ -42,7 +42,8 @@ export async function startScriptedModel(script: readonly ScriptedReply[], port 
   const server = createServer(async (request, response) => {
     if (request.method !== "POST" || request.url !== "/v1/messages")
       return fail(response, 404, "No such route");
-    if (request.headers["x-api-key"] !== KEY) return fail(response, 401, "invalid x-api-key");
+    const key = request.headers["x-api-key"] ?? request.headers.authorization?.replace("Bearer ", "");
+    if (key !== KEY) return fail(response, 401, "Invalid API key");
     const body: Anthropic.MessageCreateParams = JSON.parse(await readText(request));
     const reply = script[requests.length];
     requests.push({ body, headers: request.headers, at: Date.now() });

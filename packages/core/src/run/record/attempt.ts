@@ -6,8 +6,8 @@ export const attemptSchema = z.object({
   model: z.string(),
   /** 1-based. Only a run that samples several candidates has more than one. */
   candidate: z.number().int(),
-  /** `stopped`: it ended with no patch to judge, as on a question, a cap or a rate limit. */
-  ended: z.enum(["accepted", "rejected", "malformed", "stopped"]),
+  /** `stopped` by a question, a refusal or a cap; `errored` by something outside, such as a rate limit. */
+  ended: z.enum(["accepted", "rejected", "malformed", "stopped", "errored"]),
   malformed: malformedSchema.optional(),
   note: z.string(),
   turns: z.number().int(),

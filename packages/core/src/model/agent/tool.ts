@@ -1,0 +1,39 @@
+import type Anthropic from "@anthropic-ai/sdk";
+import type { z } from "zod";
+import { jsonSchemaOf } from "../client/conversation.ts";
+import type { Draft } from "../edit/draft.ts";
+import type { Workspace } from "../edit/workspace.ts";
+
+/** `drafts` has the draft after each edit, so that undoing one is dropping the last. */
+export type Bench = { workspace: Workspace; drafts: Draft[] };
+
+export type Answer = string | { error: string } | { finished: string } | { question: string };
+
+export type Tool = { definition: Anthropic.Tool; call(input: unknown): Promise<Answer> };
+
+export function tool<T>(
+  name: string,
+  description: string,
+  schema: z.ZodType<T>,
+  run: (input: T) => Answer | Promise<Answer>,
+): Tool {
+  return {
+    definition: {
+      name,
+      description,
+      strict: true,
+      input_schema: { ...jsonSchemaOf(schema), type: "object" },
+    },
+    async call(input) {
+      const parsed = schema.safeParse(input);
+      if (parsed.success) return run(parsed.data);
+      return {
+        error: parsed.error.issues.map((issue) => `${issue.path.join(".")}: ${issue.message}`).join("\n"),
+      };
+    },
+  };
+}
+
+export function draftOn(bench: Bench): Draft {
+  return bench.drafts.at(-1) ?? new Map();
+}

@@ -1,0 +1,68 @@
+import type { CodeIndex } from "../../code/index/code-index.ts";
+import type { Definition } from "../../code/index/symbols.ts";
+import { isTestFile } from "../../code/test-files.ts";
+import type { Failure } from "../../run/record/review.ts";
+import type { Target } from "../context/gather.ts";
+import { locate } from "../locate/locate.ts";
+
+/** A wrong value leaves no frame in the trace, so calls are followed this far from the failing test. */
+const MAX_CALL_DEPTH = 4;
+const DECAY_PER_CALL = 0.6;
+const MAX_LOCATED = 10;
+
+/** The failing tests' own code. A test that is a callback has no definition, and then only its file is known. */
+export function failingTests(index: CodeIndex, failures: readonly Failure[]): Target[] {
+  const byFile = new Map<string, Definition[]>();
+  for (const { file, line, test } of failures) {
+    if (file === undefined || !isTestFile(file)) continue;
+    const name = test?.replace(/\[.*/s, "").match(/\w+/g)?.at(-1);
+    const definition =
+      index.definitionsIn(file).find((entry) => entry.name === name) ??
+      (line === undefined ? undefined : index.definitionAt(file, line));
+    byFile.set(file, [...(byFile.get(file) ?? []), ...(definition ? [definition] : [])]);
+  }
+  return [...byFile].map(([path, symbols]) => ({ path, symbols }));
+}
+
+/** Where the fault probably is, best first: from the trace and its words, and from what the failing tests call. */
+export async function suspectsOf(
+  index: CodeIndex,
+  trace: string,
+  tests: readonly Target[],
+): Promise<Target[]> {
+  const weights = new Map<Definition, number>();
+  let frontier = tests.flatMap(({ path, symbols }) =>
+    symbols.length > 0
+      ? symbols.flatMap((symbol) => index.usedBy(symbol))
+      : index
+          .importsOf(path)
+          .flatMap(({ names, files }) =>
+            files
+              .flatMap(index.definitionsIn)
+              .filter(({ name }) => names.some(({ imported }) => imported === name || imported === "*")),
+          ),
+  );
+  for (let depth = 0; depth < MAX_CALL_DEPTH; depth++) {
+    const fresh = [...new Set(frontier)].filter((definition) => !weights.has(definition));
+    for (const definition of fresh) weights.set(definition, DECAY_PER_CALL ** depth);
+    frontier = fresh.flatMap((definition) => index.calleesOf(definition));
+  }
+
+  const located = (await locate(index, trace, { limit: MAX_LOCATED })).filter(
+    ({ path }) => !isTestFile(path),
+  );
+  const called = [...weights].filter(([{ file }]) => !isTestFile(file));
+  const files = new Set([...located.map(({ path }) => path), ...called.map(([{ file }]) => file)]);
+  return [...files]
+    .map((path) => {
+      const found = located.find((entry) => entry.path === path);
+      const reached = called.filter(([{ file }]) => file === path);
+      const score = (found ? found.score / (located[0]?.score || 1) : 0) + (reached[0]?.[1] ?? 0) / 2;
+      return {
+        path,
+        score,
+        symbols: [...new Set([...(found?.symbols ?? []), ...reached.map(([definition]) => definition)])],
+      };
+    })
+    .sort((a, b) => b.score - a.score);
+}

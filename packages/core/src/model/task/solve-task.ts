@@ -1,0 +1,89 @@
+import { isTestFile } from "../../code/test-files.ts";
+import type { Task } from "../../run/record/attempt.ts";
+import type { Review } from "../../run/record/review.ts";
+import { agentAuthor } from "../agent/agent.ts";
+import { type Judgement, type Pursuit, pursue } from "../attempts.ts";
+import { createBudget } from "../client/budget.ts";
+import { createExcerpts } from "../context/excerpts.ts";
+import { gatherContext } from "../context/gather.ts";
+import { bullets, paragraphs, tagged } from "../context/quoting.ts";
+import { locate } from "../locate/locate.ts";
+import type { Author } from "../proposal.ts";
+import type { Workshop } from "../workshop.ts";
+import { undelegable } from "./admission.ts";
+import { plannedAuthor } from "./planned-author.ts";
+
+const MAX_LOCATED = 10;
+/** A file that scores this near the best one is as likely to be the task's subject. */
+const LEADING_SHARE = 0.8;
+const MAX_LEADING = 3;
+
+const TESTS_WANTED =
+  "Make the change that this task asks for. Where it changes behaviour and the repository has tests, add a test that fails without the change and passes with it.";
+
+export async function solveTask(workshop: Workshop, task: Task, result: string): Promise<Pursuit> {
+  const { context, reviewer, workspace, transcript } = workshop;
+  const { config } = context;
+  const text = paragraphs(
+    task.title,
+    task.description,
+    task.criteria.length > 0 && `Acceptance criteria:\n${bullets(task.criteria)}`,
+    task.hints.length > 0 && `Hints:\n${bullets(task.hints)}`,
+  );
+  const located = await locate(workspace.index, text, { limit: MAX_LOCATED });
+  // Source files are found by their words; any other file only by being named.
+  const named = workspace.index.list.files.filter(
+    (file) => !workspace.index.files.includes(file) && mentions(text, file),
+  );
+  const targets = [...named.slice(0, MAX_LEADING).map((path) => ({ path, symbols: [] })), ...located];
+
+  const admit = (files: readonly string[]): ReturnType<typeof undelegable> =>
+    undelegable(
+      files.filter((file) => !isTestFile(file)),
+      reviewer,
+      config,
+    );
+  const leading = located
+    .filter(({ score }) => score >= LEADING_SHARE * (located[0]?.score ?? 0))
+    .slice(0, MAX_LEADING);
+  const refusal = named.length > 0 ? undefined : await admit(leading.map(({ path }) => path));
+  if (refusal) return { attempts: [], outcome: refusal };
+
+  const model = { context, transcript, result, budget: createBudget(config.model) };
+  const request = paragraphs(tagged("task", text), TESTS_WANTED);
+  function newAuthor(): Author {
+    if (config.model.strategy === "agent")
+      return agentAuthor({ model, workspace, reviewer, request, targets, admit });
+    const excerpts = createExcerpts(workspace, config.model.contextTokens);
+    gatherContext(workspace.index, excerpts, targets);
+    return plannedAuthor(
+      { model, workspace, excerpts, opening: paragraphs(excerpts.flush(), request) },
+      admit,
+    );
+  }
+
+  return pursue({
+    model,
+    newAuthor,
+    maxAttempts: config.model.retries + 1,
+    candidates: config.model.candidates,
+    async judge({ plannedFiles }, edits): Promise<Judgement> {
+      const verdict = await reviewer.review({ edits, author: "model", results: [result], plannedFiles });
+      return { ...verdict, wish: wishFor(verdict.review) };
+    },
+  });
+}
+
+function mentions(text: string, file: string): boolean {
+  return (
+    text.includes(file) &&
+    text.split(/[^\p{L}\p{N}_./@-]+/u).some((word) => word.replace(/^\.\/|\.$/g, "") === file)
+  );
+}
+
+/** Only where tests run here at all, since otherwise a new one could show nothing. */
+function wishFor(review: Review): string | undefined {
+  if (review.failedBefore.length > 0 || !review.checks.some((check) => check.passedTests > 0))
+    return undefined;
+  return "Review accepts the patch, but no test fails without it and passes with it. Add such a test, or sharpen the one that you wrote. If no test can show this change, make no edit.";
+}

@@ -1,0 +1,96 @@
+import { z } from "zod";
+import { type Model, openConversation, parseReply, saying, sharedOpening } from "./client/conversation.ts";
+import type { Excerpts } from "./context/excerpts.ts";
+import { answerNeeds, needsSchema } from "./context/needs.ts";
+import { operationsOfDiff } from "./edit/diff-format.ts";
+import { type Draft, EMPTY_DRAFT, editsOf } from "./edit/draft.ts";
+import { applyOperations, type Operation } from "./edit/operations.ts";
+import type { Workspace } from "./edit/workspace.ts";
+import { writerPrompt } from "./prompts.ts";
+import { asking, malformed, type Patch, type Setback, type Unusable } from "./proposal.ts";
+
+/** What every structured reply has, whether it plans or edits. */
+export const replyShape = {
+  needs: needsSchema,
+  question: z
+    .string()
+    .describe(
+      "What a maintainer must answer before this can be done safely. It ends the work. Usually empty.",
+    ),
+  summary: z
+    .string()
+    .describe("What the whole patch does and why, in one or two sentences for its reviewer."),
+};
+
+const quoteReplySchema = z.object({
+  ...replyShape,
+  edits: z.array(z.object({ path: z.string(), quote: z.string(), replacement: z.string() })),
+  newFiles: z.array(z.object({ path: z.string(), content: z.string() })),
+  deletedFiles: z.array(z.string()),
+});
+
+const diffReplySchema = z.object({ ...replyShape, diff: z.string() });
+
+type EditReply = z.infer<typeof quoteReplySchema> | z.infer<typeof diffReplySchema>;
+
+/** What a conversation starts from. `opening` is the work to do, with the code in `excerpts`. */
+export type Desk = { model: Model; workspace: Workspace; excerpts: Excerpts; opening: string };
+
+/** A conversation of structured replies, in which a request for more code is answered on the way. */
+export function openExchange<T extends z.infer<z.ZodObject<typeof replyShape>>>(
+  { model, workspace, excerpts, opening }: Desk,
+  system: string,
+  replySchema: z.ZodType<T>,
+): (request: string) => Promise<{ kind: "parsed"; value: T } | Setback> {
+  const say = openConversation(model, { system, replySchema });
+  const unsaid = [sharedOpening(opening)];
+  return async (request) => {
+    for (let next = request; ; ) {
+      const reply = await say([...unsaid.splice(0), saying(next)]);
+      const parsed = reply.kind === "reply" ? parseReply(reply.text, replySchema) : reply;
+      if (parsed.kind !== "parsed") return parsed;
+      const { needs, question } = parsed.value;
+      if (needs.length === 0) return question.trim() === "" ? parsed : asking(question);
+      next = answerNeeds(workspace, excerpts, needs, 2 * model.context.config.model.contextTokens);
+    }
+  };
+}
+
+/** Asks for edits, and keeps those that apply. With `mayBeEmpty`, a reply with none is no fault. */
+export type Writer = (request: string, mayBeEmpty?: boolean) => Promise<Patch | Setback>;
+
+export function createWriter(desk: Desk): Writer {
+  const { config } = desk.model.context;
+  const schema = config.model.editFormat === "quote" ? quoteReplySchema : diffReplySchema;
+  const ask = openExchange<EditReply>(desk, writerPrompt(config), schema);
+  let draft = EMPTY_DRAFT;
+  return async (request, mayBeEmpty = false) => {
+    const reply = await ask(request);
+    if (reply.kind !== "parsed") return reply;
+    const operations = operationsOf(reply.value);
+    if (!Array.isArray(operations)) return operations;
+    const applied = await applyOperations(desk.workspace, draft, operations);
+    if (applied.kind !== "applied") return applied;
+    if (
+      !mayBeEmpty &&
+      (isSame(draft, applied.draft) || editsOf(desk.workspace.repo, applied.draft).length === 0)
+    ) {
+      return malformed("no-edit", "The reply changes nothing.");
+    }
+    draft = applied.draft;
+    return { kind: "patch", draft, summary: reply.value.summary };
+  };
+}
+
+function operationsOf(reply: EditReply): Operation[] | Unusable {
+  if ("diff" in reply) return operationsOfDiff(reply.diff);
+  return [
+    ...reply.deletedFiles.map((path): Operation => ({ kind: "delete", path })),
+    ...reply.newFiles.map((file): Operation => ({ kind: "create", ...file })),
+    ...reply.edits.map((edit): Operation => ({ kind: "replace", ...edit })),
+  ];
+}
+
+function isSame(before: Draft, after: Draft): boolean {
+  return [...after].every(([file, text]) => before.get(file) === text);
+}

@@ -1,0 +1,69 @@
+import { type Errand, resultOf, withErrand } from "../model/errand.ts";
+import { leftoversOf } from "../model/migration/leftovers.ts";
+import type { Workshop } from "../model/workshop.ts";
+import { count } from "../report/markdown.ts";
+import type { Context, Stage } from "../run/context.ts";
+import { explain } from "../run/errors.ts";
+import type { Run } from "../run/record/run.ts";
+
+/** Gives the model a task, a repair, or the sites that the rules left. With no key, nothing of it is loaded. */
+export const askModel: Stage = async (run, context) => {
+  if (run.job.kind === "migrate") return migrate(run, context);
+  return run.job.kind === "review" ? run : runErrand(run, run.job, context);
+};
+
+function hasKey(context: Context): boolean {
+  return Boolean(context.env.ANTHROPIC_API_KEY?.trim());
+}
+
+async function migrate(run: Run, context: Context): Promise<Run> {
+  const leftovers = leftoversOf(run, context.config);
+  if (leftovers.length === 0) return run;
+  const noting = (note: string): Run => ({ ...run, notes: [...run.notes, note] });
+  const sites = count(leftovers.flatMap((leftover) => leftover.sites).length, "site");
+  if (!hasKey(context))
+    return noting(
+      `With an \`ANTHROPIC_API_KEY\`, the model would try the ${sites} that no rule can rewrite.`,
+    );
+  try {
+    const { migrateLeftovers } = await import("../model/migration/fallback.ts");
+    return await withModel(run, context, (workshop) => migrateLeftovers(workshop, run, leftovers));
+  } catch (error) {
+    // Thrown on, it would drop the rules' fixes too.
+    return noting(`The model could not try the ${sites} that no rule can rewrite. ${explain(error)}`);
+  }
+}
+
+async function runErrand(run: Run, job: Errand, context: Context): Promise<Run> {
+  const result = resultOf(job);
+  if (job.kind === "task") {
+    const outcome = (await import("../model/task/admission.ts")).vaguenessOf(job.task);
+    if (outcome) return withErrand(run, result, { attempts: [], outcome });
+  }
+  if (!hasKey(context)) {
+    const reason = `A ${job.kind} needs the model. Set \`ANTHROPIC_API_KEY\`, and it will write a patch and have it checked.`;
+    return withErrand(run, result, { attempts: [], outcome: { outcome: "needs-human", reason } });
+  }
+  return withModel(run, context, async (workshop) => {
+    const pursuit =
+      job.kind === "task"
+        ? await (await import("../model/task/solve-task.ts")).solveTask(workshop, job.task, result.id)
+        : await (await import("../model/repair/repair-test.ts")).repairTest(workshop, job.command, result.id);
+    return withErrand(run, result, pursuit);
+  });
+}
+
+async function withModel(
+  run: Run,
+  context: Context,
+  work: (workshop: Workshop) => Promise<Run>,
+): Promise<Run> {
+  const { createReviewer } = await import("../review/reviewer.ts");
+  const { inWorkshop } = await import("../model/workshop.ts");
+  const reviewer = createReviewer(run, context);
+  try {
+    return await inWorkshop(context, reviewer, work);
+  } finally {
+    await reviewer.close();
+  }
+}
