@@ -1,4 +1,5 @@
 import type { Sdk, Usage } from "../usage.ts";
+import { go, java, php, python, ruby } from "./sdks.ts";
 
 const typescript: Sdk = {
   root: /^(?:npm:|jsr:@openai\/|https:\/\/[\w.-]+\/(?:x\/)?)?openai(?:@[^/]*)?(?:[/?].*)?$/,
@@ -7,7 +8,7 @@ const typescript: Sdk = {
 };
 
 export const openaiUsage: Usage = {
-  sdks: { typescript },
+  sdks: { typescript, python, ruby, php, go, java },
   baseUrls: ["https://api.openai.com/v1"],
   keyword: "openai",
 };

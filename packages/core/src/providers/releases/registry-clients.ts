@@ -1,7 +1,9 @@
+import { readFileSync } from "node:fs";
 import { mkdtemp, readdir, readFile, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, sep } from "node:path";
 import semver from "semver";
+import { packageFiles, packageReleases } from "../../api/sources/npm-package.ts";
 import type { Context } from "../../run/context.ts";
 import { OutsideError } from "../../run/errors.ts";
 import type { Ecosystem } from "../../run/record/site.ts";
@@ -118,9 +120,9 @@ async function withShell<T>(context: Context, use: (shell: Shell) => Promise<T>)
         "Install it on the runner.",
       );
     }
-    const last = (result.stderr.trim() || result.stdout.trim()).split("\n").at(-1) || result.ended;
+    const said = /^.*(error|could not|not found|fail).*$/im.exec(result.stderr + result.stdout)?.[0].trim();
     throw new OutsideError(
-      `\`${command}\` could not look up an SDK release (${last}).`,
+      `\`${command}\` could not look up an SDK release (${said ?? result.ended}).`,
       "Check that it reaches its registry.",
     );
   };
@@ -140,31 +142,28 @@ export async function releasesAfter(
 ): Promise<string[]> {
   const listed =
     ecosystem === "npm"
-      ? await (await import("../../api/sources/npm-package.ts")).packageReleases(name, context)
+      ? await packageReleases(name, context)
       : (await withShell(context, (shell) => clients[ecosystem].list(name, shell, since))).split(/[\s,()]+/);
   const finals = listed.flatMap((word) => (word.includes(".") ? (finalRelease(word) ?? []) : []));
   return semver.sort([...new Set(finals)].filter((release) => semver.gt(release, since)));
 }
 
-/** The text of those of `paths` that a published release has, in their order. */
+/** The text of the wanted files of a published release, by their paths in it. */
 export async function publishedFiles(
   ecosystem: Ecosystem,
   name: string,
   release: string,
-  paths: readonly string[],
+  wanted: (path: string) => boolean,
   context: Context,
-): Promise<string[]> {
-  if (!RELEASE.test(release)) return [];
+): Promise<Map<string, string>> {
+  if (!RELEASE.test(release)) return new Map();
   if (ecosystem === "npm") {
-    const { packageFiles } = await import("../../api/sources/npm-package.ts");
-    const files = await packageFiles(name, release, (path) => paths.includes(path), context);
-    return paths.flatMap((path) => files.get(path)?.toString("utf8") ?? []);
+    const files = await packageFiles(name, release, wanted, context);
+    return new Map([...files].map(([path, bytes]) => [path, bytes.toString("utf8")]));
   }
   return withShell(context, async (shell) => {
     const folder = await clients[ecosystem].unpack(name, release, shell);
-    const texts = await Promise.all(
-      paths.map((path) => readFile(join(folder, path), "utf8").catch(() => [])),
-    );
-    return texts.flat();
+    const paths = (await readdir(folder, { recursive: true })).map((path) => path.replaceAll(sep, "/"));
+    return new Map(paths.filter(wanted).map((path) => [path, readFileSync(join(folder, path), "utf8")]));
   });
 }

@@ -1,4 +1,9 @@
 import type { Sdk, Usage } from "../usage.ts";
+import { go } from "./sdks/go.ts";
+import { java } from "./sdks/java.ts";
+import { php } from "./sdks/php.ts";
+import { python } from "./sdks/python.ts";
+import { ruby } from "./sdks/ruby.ts";
 
 const typescript: Sdk = {
   // Deno names a package by URL, or with `npm:` and a release.
@@ -10,10 +15,17 @@ const typescript: Sdk = {
 };
 
 export const stripeUsage: Usage = {
-  sdks: { typescript },
+  sdks: { typescript, python, ruby, php, go, java },
   baseUrls: ["https://api.stripe.com"],
   versionHeader: "Stripe-Version",
   keyword: "stripe",
   expandParameter: "expand",
   eventObject: "event",
+  itemLists: {
+    subscription: [
+      { method: "subscriptions.create", parameter: "items" },
+      { method: "subscriptions.update", parameter: "items" },
+      { method: "checkout.sessions.create", parameter: "line_items", when: { mode: "subscription" } },
+    ],
+  },
 };

@@ -46,7 +46,14 @@ export function compositeOf(body: Node | null, written: Node | null | undefined,
     const embedded = /Params$/.test(key.text) && textOf(partsOf(value)[0], "type").endsWith(`.${key.text}`);
     return embedded ? { value: itemOf(value) } : entry(literal(key), itemOf(value));
   });
-  return { ...object(spanOf(body), entries), type: isCollection ? undefined : typeOf(type, scope) };
+  const made = object(spanOf(body), entries);
+  if (isCollection) return made;
+  // Another package's client, or a struct that is yet to be filled, is known only by its type.
+  const isOpaque =
+    type?.type === "qualified_type" &&
+    !type.text.endsWith("Params") &&
+    (entries.length === 0 || type.text.endsWith(".Client"));
+  return isOpaque ? cast(made, typeOf(type, scope)) : { ...made, type: typeOf(type, scope) };
 }
 
 /** SDKs take optional values by pointer, and each has functions that only make one. */

@@ -46,7 +46,12 @@ function built(made: Call, scope: Scope): Fact | undefined {
   const chained = on.kind === "object" && on.type !== undefined;
   const variable = /^\w+/.exec(receiver)?.[0] ?? "";
   if (!chained && !(scope.builders.has(variable) && !receiver.includes(".build()"))) return undefined;
-  if (name === "build") return chained ? block(span, [on]) : on;
+  if (name === "build") {
+    const type = chained && on.type?.kind === "named" ? on.type.name : undefined;
+    // A client's builder holds the options that its constructor would take.
+    const isClient = type?.kind === "global" && /Client(Async)?$/.test(type.candidates[0] ?? "");
+    return isClient && chained ? call(span, type, [object(span, on.entries)]) : block(span, [on]);
+  }
   const added = builderEntry(made);
   if (!added) return on;
   if (chained) {

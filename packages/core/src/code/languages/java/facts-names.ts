@@ -40,7 +40,11 @@ export function globalOf(written: string, span: Span, { names, nesting }: Scope)
   if (/^[a-z]/.test(first)) return { kind: "global", candidates: [written], ...span };
   const imported = names.imports.get(first);
   const inside = nesting.map((outer) => `${outer}.${written}`);
-  const wildcards = names.wildcards.filter((path) => !/^(java|javax|jakarta)\./.test(path));
+  const isOwn = (path: string): number =>
+    Number(path.split(".", 2).join() === names.package.split(".", 2).join());
+  const wildcards = names.wildcards
+    .filter((path) => !/^(java|javax|jakarta)\./.test(path))
+    .sort((a, b) => isOwn(b) - isOwn(a));
   const around = imported
     ? [[imported, ...rest].join(".")]
     : [names.package, ...wildcards].map((path) => (path ? `${path}.${written}` : written));

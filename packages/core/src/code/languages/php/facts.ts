@@ -66,7 +66,7 @@ function argumentsOf(written: Node | null | undefined, scope: Scope): Fact[] {
   const [args, keywords]: [Fact[], Entry[]] = [[], []];
   for (const argument of partsOf(written)) {
     const [name, value] = [argument.childForFieldName("name"), scope.read(partsOf(argument).at(-1), scope)];
-    if (name) keywords.push({ name: `$${name.text}`, at: spanOf(name), value });
+    if (name) keywords.push({ name: name.text, at: spanOf(name), value });
     else args.push(value);
   }
   return written ? withKeywords(spanOf(written), args, keywords) : [];

@@ -39,7 +39,12 @@ export const stripePackages: Record<Ecosystem, StripePackage> = {
 
 const VERSION_CONSTANT = /(?:CURRENT|api_?version)(?: +string)? *= *["'](\d{4}-\d\d-\d\d[^"']*)["']/i;
 
-/** The API version that the first of a release's version files to declare one declares. */
-export function apiVersionIn(texts: readonly string[]): string | undefined {
-  return texts.map((text) => VERSION_CONSTANT.exec(text)?.[1]).find((version) => version !== undefined);
+/** The API version that a release declares, given a way to read its files. */
+export async function declaredVersion(
+  ecosystem: Ecosystem,
+  read: (wanted: (path: string) => boolean) => Promise<Map<string, string>>,
+): Promise<string | undefined> {
+  const { versionFiles } = stripePackages[ecosystem];
+  const files = await read((path) => versionFiles.includes(path));
+  return versionFiles.map((path) => VERSION_CONSTANT.exec(files.get(path) ?? "")?.[1]).find(Boolean);
 }

@@ -3,7 +3,7 @@ import type { Context } from "../../../run/context.ts";
 import { sha256 } from "../../../run/hash.ts";
 import type { Ecosystem } from "../../../run/record/site.ts";
 import { publishedFiles, releasesAfter } from "../../releases/registry-clients.ts";
-import { apiVersionIn, stripePackages } from "./packages.ts";
+import { declaredVersion, stripePackages } from "./packages.ts";
 import { releaseTable } from "./table.ts";
 
 /** The releases from `first` to `last` all describe this API version. */
@@ -19,13 +19,17 @@ export async function publishedVersion(
   release: string,
   context: Context,
 ): Promise<string | undefined> {
-  const { name, versionFiles } = stripePackages[ecosystem];
+  const { name } = stripePackages[ecosystem];
   const version = await cached(
     context.cacheDir,
-    `sdk-versions-1/${sha256(ecosystem, name, release)}`,
+    `surfaces/sdk-version-1-${sha256(ecosystem, name, release)}`,
     async () => {
       context.progress(`Reading the API version of ${name} ${release}`);
-      return apiVersionIn(await publishedFiles(ecosystem, name, release, versionFiles, context)) ?? null;
+      return (
+        (await declaredVersion(ecosystem, (wanted) =>
+          publishedFiles(ecosystem, name, release, wanted, context),
+        )) ?? null
+      );
     },
   );
   return version ?? undefined;

@@ -1,6 +1,8 @@
 import type { Ecosystem } from "../../../run/record/site.ts";
 
-/** The API version that each run of releases declares. `npm run refresh-sdks` writes this file. */
+// `npm run refresh-sdks` writes this file.
+
+/** The API version that each run of releases declares. */
 export const releaseTable: Record<Ecosystem, [first: string, last: string, version: string][]> = {
   npm: [
     ["8.0.0", "8.24.1", "2019-12-03"],
