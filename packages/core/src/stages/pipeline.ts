@@ -54,3 +54,9 @@ export async function runPipeline(run: Run, context: Context): Promise<Run> {
   for (const name of routes[run.job.kind]) current = await runStage(name, current, context);
   return current;
 }
+
+export const indexRepo: Stage = (run, context) => runStage("index-repo", run, context);
+export const specDiff: Stage = (run, context) => runStage("spec-diff", run, context);
+export const versionGate: Stage = (run, context) => runStage("version-gate", run, context);
+export const generatePatch: Stage = (run, context) => runStage("generate-patch", run, context);
+export const impactReview: Stage = (run, context) => runStage("impact-review", run, context);
