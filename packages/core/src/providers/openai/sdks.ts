@@ -1,4 +1,4 @@
-import type { Sdk } from "../../usage.ts";
+import type { Sdk } from "../usage.ts";
 
 /** `Completions.New` in Go is `completions.create`, and the streaming forms are the same operations. */
 function methodNames(path: string[]): string[] {
