@@ -1,5 +1,6 @@
 import type { Timeline } from "../api/timeline.ts";
 import type { Context } from "../run/context.ts";
+import type { PackagedApi } from "./release-timeline.ts";
 
 export type ApiSource = {
   /** False for an API with one live version: every change applies to every client at once. */
@@ -10,5 +11,9 @@ export type ApiSource = {
   next(from: string, versions: readonly string[]): string | undefined;
   /** Up to `to`, or to the newest version. Later stages of a run get it from the cache. */
   timeline(context: Context, to?: string): Promise<Timeline>;
+  /** One small request to the source, past the cache. Says what it found. */
+  probe(context: Context): Promise<string>;
   changelog?: string;
+  /** For a built-in API: the npm package that describes it, so that `diff` can read any release of it. */
+  packaged?: PackagedApi;
 };

@@ -26,6 +26,11 @@ export class Modules {
     return undefined;
   }
 
+  /** What the name means at the top of its file. */
+  imported(scope: Scope, path: readonly string[]): Declaration | undefined {
+    return scope.parent ? this.imported(scope.parent, path) : this.within(scope, path, 0);
+  }
+
   /** Every declaration, outermost first. */
   *declarations(): Generator<Declaration> {
     const scopes = [this.ambient, ...this.files.values()];
@@ -46,7 +51,8 @@ export class Modules {
     const link = scope.links.get(name);
     if (link) {
       const onward = [...link.path, ...path.slice(1)];
-      if (link.from === undefined) return this.resolve(scope, onward, hops + 1);
+      if (link.from === undefined)
+        return this.resolve(link.path[0] === name ? (scope.parent ?? scope) : scope, onward, hops + 1);
       return this.within(this.moduleOf(scope, link.from), onward, hops + 1);
     }
     for (const star of scope.stars) {

@@ -25,6 +25,7 @@ const sameOnTheWire = new Set(["Promise", "Partial", "Required", "Readonly", "Om
 /** Turns types into schemas, each declaration once. */
 export class SchemaReader {
   private readonly read = new Map<Declaration, Schema>();
+  private filling: Declaration | undefined;
   private readonly modules: Modules;
   private readonly dialect: Dialect;
 
@@ -109,7 +110,11 @@ export class SchemaReader {
     const keyword = keywords.get(name) ?? (/^\d/.test(name) ? number : undefined);
     if (keyword) return keyword;
     if (this.dialect.strings.test(name)) return string;
-    const declaration = this.modules.resolve(scope, path);
+    const nearest = this.modules.resolve(scope, path);
+    // Some releases let a nested `Refund` hide the imported resource from its own `refund` field.
+    const hidden =
+      nearest && nearest === this.filling && nearest.scope.parent && this.modules.imported(scope, path);
+    const declaration = hidden || nearest;
     if (!declaration) return anything;
     // A union of every event's own type is, to a reader of fields, their common base.
     const base =
@@ -120,17 +125,22 @@ export class SchemaReader {
   private fill(object: Schema, node: ObjectNode, scope: Scope, declaration?: Declaration): Schema {
     for (const { name, optional, type, parameters, note } of node.members) {
       if (parameters) continue;
+      this.filling = declaration;
       const field: Field = { schema: this.of(type, scope), required: !optional };
       if (field.schema === nothing) continue;
       if (note) field.deprecation = deprecationOf(false, note);
       object.fields?.set(name, field);
-      const isResource =
-        name === "object" && declaration && !declaration.scope.parent?.types.has(scope.path.at(-1) ?? "");
+      const isResource = name === "object" && declaration && !isNested(declaration);
       if (isResource && type.kind === "literal" && type.value !== "list") object.tag = type.value;
     }
     if (node.index) object.rest = this.of(node.index, scope);
     return object;
   }
+}
+
+function isNested({ scope }: Declaration): boolean {
+  const outer = scope.parent?.types.get(scope.path.at(-1) ?? "");
+  return outer?.form === "interface" || scope.path.some((name) => name.endsWith("Params"));
 }
 
 /** An SDK's enums list the values known when it was built; its API may send others. */

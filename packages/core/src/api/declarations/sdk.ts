@@ -1,5 +1,7 @@
+import type { Context } from "../../run/context.ts";
 import { InputError } from "../../run/errors.ts";
 import { deprecationOf } from "../deprecation.ts";
+import { packageFiles } from "../sources/npm-package.ts";
 import { type Operation, operationId, type Schema, type Surface } from "../surface.ts";
 import { variantsOf } from "../variants.ts";
 import { constantIn, type Dialect, type Route } from "./dialect.ts";
@@ -13,7 +15,13 @@ const json = "application/json";
 
 type Method = { name: string; route: Route; overloads: Member[]; scope: Scope };
 
-/** The surface that a release of an SDK declares. `label` names the release in errors. */
+/** The surface that a published release of an SDK declares. */
+export async function sdkSurface(dialect: Dialect, release: string, context: Context): Promise<Surface> {
+  const files = await packageFiles(dialect.package, release, dialect.wants, context);
+  return readSdk(files, dialect, `${dialect.package} ${release}`);
+}
+
+/** `label` names the release in errors. */
 export function readSdk(files: ReadonlyMap<string, Buffer>, dialect: Dialect, label: string): Surface {
   const modules = new Modules(dialect.package, files);
   const schemas = new SchemaReader(modules, dialect);

@@ -98,5 +98,7 @@ function parseLinks(cursor: Cursor, scope: Scope): void {
   }
   const from = cursor.eat("from") || imported ? cursor.next().slice(1) : undefined;
   if (star && from) scope.stars.push(from);
-  for (const [name, path] of names) if (from || name !== path[0]) scope.links.set(name, { from, path });
+  // At the top of a file, `export { Name }` adds nothing and must not hide the import of that name.
+  for (const [name, path] of names)
+    if (from || scope.parent || name !== path[0]) scope.links.set(name, { from, path });
 }

@@ -28,6 +28,11 @@ export async function packageReleases(name: string, context: Context): Promise<s
   return Object.keys((await packumentOf(name, context)).versions);
 }
 
+/** Asks the registry whatever the cache holds. */
+export async function newestRelease(name: string, context: Context): Promise<string | undefined> {
+  return (await loadPackument(name, context, 0))["dist-tags"].latest;
+}
+
 /** The release that a version, a range or a tag means today. */
 export async function releaseMatching(name: string, wanted: string, context: Context): Promise<string> {
   const { default: semver } = await import("semver");
@@ -75,17 +80,17 @@ const asked = new WeakMap<Context, Map<string, Promise<Packument>>>();
 
 function packumentOf(name: string, context: Context): Promise<Packument> {
   const packuments = asked.get(context) ?? new Map<string, Promise<Packument>>();
-  const packument = packuments.get(name) ?? loadPackument(name, context);
+  const packument = packuments.get(name) ?? loadPackument(name, context, FRESH_MS);
   asked.set(context, packuments.set(name, packument));
   return packument;
 }
 
-async function loadPackument(name: string, context: Context): Promise<Packument> {
+async function loadPackument(name: string, context: Context, freshMs: number): Promise<Packument> {
   const url = registryFor(name, npmSettings(context)) + name.replace("/", "%2f");
   const entry = `surfaces/releases-1-${sha256(url).slice(0, 16)}`;
   const known = await readCached<{ at: number; packument: Packument }>(context.cacheDir, entry);
   const now = context.now().getTime();
-  if (known && now >= known.at && now - known.at < FRESH_MS) return known.packument;
+  if (known && now >= known.at && now - known.at < freshMs) return known.packument;
   const body = await get(url, "application/vnd.npm.install-v1+json, application/json;q=0.8", context);
   if (!body)
     throw new InputError(

@@ -57,6 +57,10 @@ export const moveSchema = z.object({
   children: z.record(z.string(), z.array(stepSchema)).default({}),
   /** For a replaced operation: each parameter that moves, to its new path (`[]` marks a list), or null where it has none. */
   parameters: z.record(z.string(), z.array(z.string()).nullable()).default({}),
+  /** For a replaced operation: the new one, as `POST /v1/invoices/create_preview`. */
+  operation: z.string().optional(),
+  /** For an enum value: the value in its place. `path` is then empty. */
+  value: z.string().optional(),
   /** For a replaced operation: dotted parameters of which the new call needs at least one. */
   requiresOneOf: z.array(z.string()).optional(),
   /** The first version in which the replacement exists. */
@@ -76,7 +80,9 @@ export const changeSchema = z.object({
   replacement: z.string().optional(),
   /** A doubtful replacement. It is shown, and drives no rewrite. */
   suggestion: z.string().optional(),
-  /** One sentence for people. */
+  /** Why the replacement or the suggestion was chosen. */
+  signal: z.string().optional(),
+  /** For people. */
   description: z.string(),
   link: z.string().optional(),
   /** The day on which a deprecated subject is to stop working. */

@@ -1,0 +1,74 @@
+import { type Finding, fieldsAt, sideOf } from "../diff/finding.ts";
+import type { SurfaceDiff } from "../diff/operations.ts";
+import { objectNames } from "../object-names.ts";
+import type { Replacement } from "../replacement/fields.ts";
+import type { Schema } from "../surface.ts";
+import { elementOf, variantsOf } from "../variants.ts";
+
+/** With fewer fields or values than this, two schemas can be alike by chance. */
+const LEAST_TELLING = 3;
+
+const serials = new WeakMap<object, number>();
+let lastSerial = 0;
+
+function serialOf(thing: object): number {
+  const serial = serials.get(thing) ?? ++lastSerial;
+  serials.set(thing, serial);
+  return serial;
+}
+
+/** The part of the spec that was edited: a shared schema, or one declaration of a field. */
+export function originOf(finding: Finding): string {
+  const { spot, origin, difference, value } = finding;
+  const { old, next } = fieldsAt(spot);
+  const part = origin ?? old ?? next ?? ("root" in spot ? spot.root : spot.pair);
+  return `${difference} ${value} ${serialOf(part)}`;
+}
+
+/** What a finding says, wherever it stands. */
+export function gistOf({ spot, difference, value, detail }: Finding): string {
+  return JSON.stringify([
+    sideOf(spot),
+    difference,
+    "field" in spot && spot.field,
+    spot.suffix,
+    value,
+    detail,
+  ]);
+}
+
+/** Equal for findings that are one change: the same declaration, or copies of it that a generator inlined. */
+export function causeKey(finding: Finding, replacement: Replacement | undefined, diff: SurfaceDiff): string {
+  return `${gistOf(finding)} ${replacement?.path} ${replacement?.doubtful} ${copyOf(finding, replacement, diff) ?? originOf(finding)}`;
+}
+
+function copyOf(
+  finding: Finding,
+  replacement: Replacement | undefined,
+  { old }: SurfaceDiff,
+): string | undefined {
+  const { spot, difference } = finding;
+  if ("root" in spot) return spot.root.label;
+  const { pair } = spot;
+  const schema = fieldsAt(spot).old?.schema;
+  const values =
+    schema && difference.startsWith("value-")
+      ? variantsOf(elementOf(schema) ?? schema).scalars.get("string")?.values
+      : undefined;
+  if (values && values.length >= LEAST_TELLING) return values.toSorted().join();
+  if (pair.old.tag !== undefined) return pair.old.tag;
+  if (finding.origin) return undefined;
+  if (pair.side === "response")
+    return objectNames(old).get(pair.old) === pair.old.name && !pair.old.name?.includes(".")
+      ? undefined
+      : outlineOf(pair.old);
+  // Each operation's own parameters stay apart: that is how their providers announce them.
+  const nested = pair.spots.every((outer) => "pair" in outer);
+  return nested && !replacement && (pair.old.name === undefined || old.parameterTypes.size > 0)
+    ? outlineOf(pair.old)
+    : undefined;
+}
+
+function outlineOf({ fields }: Schema): string | undefined {
+  return fields && fields.size >= LEAST_TELLING ? [...fields.keys()].sort().join() : undefined;
+}

@@ -1,0 +1,74 @@
+import type { Schema } from "../surface.ts";
+import { variantsOf } from "../variants.ts";
+
+export type Matching = { pairs: [Schema, Schema][]; lost: Schema[]; gained: Schema[] };
+
+/** Pairs the objects that a value could be with those that it can be now. Their order means nothing. */
+export function matchMembers(olds: Schema[], nexts: Schema[]): Matching {
+  const [old, next] = [olds[0], nexts[0]];
+  if (old && next && olds.length === 1 && nexts.length === 1 && !otherResource(old, next))
+    return { pairs: [[old, next]], lost: [], gained: [] };
+  const scored = olds.flatMap((a) => nexts.map((b) => ({ a, b, score: likeness(a, b) })));
+  const [lost, gained] = [new Set(olds), new Set(nexts)];
+  const pairs: [Schema, Schema][] = [];
+  for (const { a, b } of scored.filter(({ score }) => score > 0).sort((x, y) => y.score - x.score)) {
+    if (!lost.has(a) || !gained.has(b)) continue;
+    lost.delete(a);
+    gained.delete(b);
+    pairs.push([a, b]);
+  }
+  return { pairs, lost: [...lost], gained: [...gained] };
+}
+
+/** Whether `whole` can stand in for `part`: it has all of its fields, and no constant tells them apart. */
+export function covers(whole: Schema, part: Schema): boolean {
+  const names = [...(part.fields?.keys() ?? [])];
+  return names.length > 0 && likeness(whole, part) > 0 && names.every((name) => whole.fields?.has(name));
+}
+
+/** The field whose one value tells this member from the others. */
+export function discriminatorOf(object: Schema): { field: string; value: string } | undefined {
+  for (const [field, { schema, required }] of object.fields ?? []) {
+    const value = constantOf(schema);
+    if (value && (required || field === "type")) return { field, value };
+  }
+  return undefined;
+}
+
+function constantOf(schema: Schema): string | undefined {
+  const values = variantsOf(schema).scalars.get("string")?.values;
+  return values?.length === 1 ? values[0] : undefined;
+}
+
+function otherResource(a: Schema, b: Schema): boolean {
+  if (a.tag === b.tag) return false;
+  if (a.tag !== undefined && b.tag !== undefined) return true;
+  const names = [...(a.fields?.keys() ?? [])];
+  return names.filter((name) => b.fields?.has(name)).length * 2 < names.length;
+}
+
+/** Zero for two that cannot be the same. Structure outranks the name, which may have been changed or swapped. */
+function likeness(a: Schema, b: Schema): number {
+  if (otherResource(a, b)) return 0;
+  let [shared, alike, constants] = [0, 0, 0];
+  for (const [name, field] of a.fields ?? []) {
+    const other = b.fields?.get(name);
+    if (!other) continue;
+    const [mine, theirs] = [constantOf(field.schema), constantOf(other.schema)];
+    if (mine !== undefined && theirs !== undefined && mine !== theirs) return 0;
+    shared++;
+    if (mine !== undefined && mine === theirs) constants++;
+    if (field.required === other.required && outline(field.schema) === outline(other.schema)) alike++;
+  }
+  const all = (a.fields?.size ?? 0) + (b.fields?.size ?? 0) - shared;
+  const sameName = a.name !== undefined && a.name === b.name ? 0.3 : 0;
+  if (all === 0) return sameName + (outline(a.rest ?? a) === outline(b.rest ?? b) ? 2 : 1);
+  return constants + (shared + alike) / all + sameName;
+}
+
+function outline(schema: Schema): string {
+  const { any, nullable, scalars, objects, arrays } = variantsOf(schema);
+  const kinds = [...scalars.values()].map(({ kind, values }) => `${kind}${values?.toSorted() ?? ""}`).sort();
+  const inner = [...objects, ...arrays.flatMap(({ items }) => (items ? variantsOf(items).objects : []))];
+  return `${any}${nullable}${kinds}${arrays.length}${inner.map(({ fields }) => [...(fields?.keys() ?? [])].sort().join()).sort()}`;
+}

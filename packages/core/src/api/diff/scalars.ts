@@ -1,0 +1,85 @@
+import type { ScalarKind, Schema, Side } from "../surface.ts";
+import type { Variants } from "../variants.ts";
+import type { Finding } from "./finding.ts";
+import { compareLimits } from "./limits.ts";
+
+export type Found = Omit<Finding, "spot">;
+
+/** A format whose values another one holds too. */
+const widerFormat = new Map([
+  ["int32", "int64"],
+  ["float", "double"],
+]);
+
+/** The scalar among these variants that takes values of this kind. In a URL or a header, all is text. */
+export function scalarFor(kind: ScalarKind, { scalars }: Variants, asText: boolean): Schema | undefined {
+  return (
+    scalars.get(kind) ??
+    (kind === "integer" ? scalars.get("number") : undefined) ??
+    (asText ? scalars.get("string") : undefined)
+  );
+}
+
+/** Fewer values break a sender; more values break a reader. */
+export function narrowing(side: Side, detail: string): Found {
+  return { difference: "narrowed", breaking: side === "request", detail };
+}
+
+export function widening(side: Side, detail: string): Found {
+  return { difference: "widened", breaking: side === "response", detail };
+}
+
+export function compareScalars(old: Schema, next: Schema, side: Side): Found[] {
+  if (old === next) return [];
+  const found = [
+    ...compareValues(old, next, side),
+    ...compareFormats(old, next, side),
+    ...compareConstraints(old, next, side),
+  ];
+  return old.name === undefined ? found : found.map((one) => ({ ...one, origin: old }));
+}
+
+export function compareValues(old: Schema, next: Schema, side: Side): Found[] {
+  if (!old.values && !next.values) return [];
+  if (!old.values) return next.open ? [] : [narrowing(side, "it became an enum")];
+  if (!next.values) return old.open ? [] : [widening(side, "it is no longer an enum")];
+  const [before, after] = [new Set(old.values), new Set(next.values)];
+  const gained = next.values.filter((value) => !before.has(value));
+  const lost = old.values.filter((value) => !after.has(value));
+  // A reader that waits for a lost value is only wrong if another may have taken its place.
+  const breaking = side === "request" || gained.length > 0;
+  const found = lost.map((value): Found => ({ difference: "value-removed", breaking, value, gained }));
+  if (gained.length === 0 || (lost.length === 1 && gained.length === 1)) return found;
+  const detail = gained
+    .toSorted()
+    .map((value) => `\`${value}\``)
+    .join(", ");
+  return [...found, { difference: "value-added", breaking: side === "response" && !old.open, detail }];
+}
+
+function compareFormats({ format: old }: Schema, { format: next }: Schema, side: Side): Found[] {
+  if (old === next) return [];
+  const wider = next === undefined || (old !== undefined && widerFormat.get(old) === next);
+  const narrower = old === undefined || (next !== undefined && widerFormat.get(next) === old);
+  const detail = `from ${old ? `\`${old}\`` : "none"} to ${next ? `\`${next}\`` : "none"}`;
+  return [{ difference: "format-changed", breaking: side === "request" ? !wider : !narrower, detail }];
+}
+
+export function compareConstraints(old: Schema, next: Schema, side: Side): Found[] {
+  const found: Found[] = [];
+  if (side === "request" && old.default !== next.default && old.default !== undefined) {
+    const detail = `from \`${old.default}\` to ${next.default === undefined ? "none" : `\`${next.default}\``}`;
+    found.push({ difference: "default-changed", breaking: next.default !== undefined, detail });
+  }
+  if (!old.limits && !next.limits) return found;
+  const changes = compareLimits(old.limits, next.limits);
+  // Readers do not check text against a pattern, so none of them can be broken by its change.
+  const harmful = changes.filter((change) =>
+    side === "request" ? change.narrowed : change.widened && change.keyword !== "pattern",
+  );
+  const told = harmful.length > 0 ? harmful : changes;
+  if (told.length === 0) return found;
+  const narrowed = harmful.length > 0 ? side === "request" : told.every((change) => !change.widened);
+  const detail = told.map((change) => change.detail).join("; ");
+  return [...found, { difference: narrowed ? "narrowed" : "widened", breaking: harmful.length > 0, detail }];
+}

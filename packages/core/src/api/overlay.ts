@@ -1,0 +1,86 @@
+import type { Atlas, Shape } from "./atlas.ts";
+import { emptyAtlas, record } from "./history.ts";
+import { objectNames } from "./object-names.ts";
+import { type Schema, type Surface, successesOf, unionOf } from "./surface.ts";
+import { variantsOf } from "./variants.ts";
+
+const scalar: Shape = { kind: "scalar" };
+
+/** What a surface adds to an atlas. */
+export function layerOf(surface: Surface, atlas: Atlas): Atlas {
+  const names = objectNames(surface);
+  const layer = emptyAtlas();
+  const widened = (known: Shape | undefined, schema: Schema): Shape | undefined => {
+    const shape = shapeOf(schema, names, []);
+    const merged = known ? merge([known, shape]) : shape;
+    return known && same(known, merged) ? undefined : merged;
+  };
+  for (const [object, name] of names) {
+    if (object.page || isMap(object)) continue;
+    const known = atlas.objects[name];
+    const fields = record<Shape>();
+    let changed = !known;
+    for (const [key, field] of object.fields ?? []) {
+      const shape = field.only === "request" ? undefined : widened(known?.[key], field.schema);
+      if (shape) fields[key] = shape;
+      changed ||= shape !== undefined;
+    }
+    if (changed) layer.objects[name] = fields;
+    if (object.name !== undefined && atlas.types[object.name] !== name) layer.types[object.name] = name;
+  }
+  for (const [id, operation] of surface.operations) {
+    const { httpMethod, path } = operation;
+    const known = atlas.operations[id];
+    const methods = [...new Set([...operation.methods, ...(known?.methods ?? [])])];
+    const returns = widened(known?.returns, unionOf(successesOf(operation))) ?? known?.returns ?? scalar;
+    if (returns !== known?.returns || methods.length !== known.methods.length)
+      layer.operations[id] = { httpMethod, path, methods, returns };
+  }
+  for (const [type, { payload }] of surface.events) {
+    const shape = widened(atlas.events[type], payload);
+    if (shape) layer.events[type] = shape;
+  }
+  for (const [name, id] of surface.parameterTypes)
+    if (atlas.parameterTypes[name] !== id) layer.parameterTypes[name] = id;
+  return layer;
+}
+
+function isMap({ rest, fields }: Schema): boolean {
+  return rest !== undefined && !fields?.size;
+}
+
+function shapeOf(schema: Schema, names: Map<Schema, string>, within: Schema[]): Shape {
+  if ((!schema.fields && !schema.members && !schema.items) || within.includes(schema)) return scalar;
+  const { scalars, objects, arrays } = variantsOf(schema);
+  const inner = (part: Schema | undefined): Shape =>
+    part ? shapeOf(part, names, [...within, schema]) : scalar;
+  return merge([
+    ...(scalars.size > 0 ? [scalar] : []),
+    ...arrays.map(({ items }): Shape => ({ kind: "array", of: inner(items) })),
+    ...objects.map((object): Shape => {
+      if (object.page) return { kind: "page", of: inner(object.fields?.get("data")?.schema.items) };
+      return isMap(object)
+        ? { kind: "map", of: inner(object.rest) }
+        : { kind: "object", name: names.get(object) ?? "" };
+    }),
+  ]);
+}
+
+function merge(shapes: Shape[]): Shape {
+  const members: Shape[] = [];
+  for (const shape of shapes.flatMap((one) => (one.kind === "union" ? one.of : one))) {
+    const index = members.findIndex(
+      (other) => other.kind === shape.kind && (shape.kind !== "object" || same(other, shape)),
+    );
+    const other = members[index];
+    if (!other) members.push(shape);
+    else if ("of" in other && "of" in shape && other.kind !== "union" && shape.kind !== "union")
+      members[index] = { kind: other.kind, of: merge([other.of, shape.of]) };
+  }
+  return members.length > 1 ? { kind: "union", of: members } : (members[0] ?? scalar);
+}
+
+function same(a: Shape, b: Shape): boolean {
+  if (a.kind === "object" && b.kind === "object") return a.name === b.name;
+  return a === b || JSON.stringify(a) === JSON.stringify(b);
+}

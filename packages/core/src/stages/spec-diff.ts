@@ -1,0 +1,78 @@
+import type { Timeline } from "../api/timeline.ts";
+import { providersOf } from "../providers/detect.ts";
+import type { Provider } from "../providers/provider.ts";
+import { builtInProviders, providerNamed } from "../providers/registry.ts";
+import type { Context, Stage } from "../run/context.ts";
+import { InputError, OutsideError } from "../run/errors.ts";
+import type { Result, Run } from "../run/record/run.ts";
+import { requestOf } from "../run/request.ts";
+
+/** Adds each provider and one open result for each of its changes. */
+export const specDiff: Stage = async (run, context) => {
+  const asked = run.job.kind === "migrate" ? run.job.provider : undefined;
+  const providers = asked === undefined ? await providersOf(context) : [providerNamed(asked, context.config)];
+  if (providers.length === 0) {
+    throw new InputError(
+      `No known API is used in ${context.repo}: no manifest, import or URL there names ${builtInProviders.map(({ title }) => title).join(", ")}.`,
+      "Check `--repo`, or describe the API under `providers` in .github/driftpatch.yml.",
+    );
+  }
+  let current = run;
+  for (const provider of providers) current = await withProvider(current, provider, providers, context);
+  return current;
+};
+
+async function withProvider(run: Run, provider: Provider, all: Provider[], context: Context): Promise<Run> {
+  const { name, title, api } = provider;
+  const { to } = requestOf(run.job, context.config, name);
+  // `next` depends on the clients, which the gate finds. One version given for a whole run is the versioned API's.
+  const forAnother =
+    !api.versioned &&
+    run.job.kind === "migrate" &&
+    run.job.to !== undefined &&
+    all.some((other) => other.api.versioned);
+  const exact = /^(?:latest|next)$/i.test(to) || forAnother ? undefined : to;
+  try {
+    const timeline = await api.timeline(context, exact);
+    const target = timeline.versions.at(-1) ?? to;
+    const results = resultsOf(name, timeline, target);
+    context.progress(`${title}: ${results.length} changes up to ${target}`);
+    const entry = {
+      name,
+      title,
+      versions: timeline.versions,
+      target,
+      clients: [],
+      severalItems: [],
+      gaps: [],
+    };
+    return { ...run, providers: [...run.providers, entry], results: [...run.results, ...results] };
+  } catch (error) {
+    if (!(error instanceof OutsideError)) throw error;
+    // One source that is down hides nothing of the others.
+    const outcome = { outcome: "errored", reason: error.message } as const;
+    const failed = {
+      id: `${name}-source`,
+      group: name,
+      title: `${title}'s changes could not be read`,
+      sites: [],
+      attempts: [],
+      outcome,
+    };
+    return { ...run, results: [...run.results, failed] };
+  }
+}
+
+/** One open result for each change up to the target. */
+export function resultsOf(provider: string, timeline: Timeline, target: string): Result[] {
+  return timeline
+    .changesUpTo(target)
+    .map((change) => ({
+      id: change.id,
+      group: provider,
+      title: change.subject,
+      change,
+      sites: [],
+      attempts: [],
+    }));
+}
