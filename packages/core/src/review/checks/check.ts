@@ -10,6 +10,8 @@ export type Check = {
   run: string;
   dir: string;
   junit?: string;
+  /** The user has said that the command is a test, so its exit code is that test's result. */
+  isTest?: boolean;
 };
 
 export type TestResult = {

@@ -5,6 +5,7 @@ import { InputError } from "../../run/errors.ts";
 import type { Check } from "./check.ts";
 import { configuredCheck, detectChecks } from "./detect.ts";
 import type { Planned } from "./examination.ts";
+import { recognise } from "./scripts.ts";
 import { toolOf } from "./tools/registry.ts";
 
 /** A change to a shared package reaches every other one, and each check may take minutes. */
@@ -34,6 +35,12 @@ export function planChecks(
     plan: checks.slice(0, limit).map((check) => ({ check, first: affectedOf(check, all, reach.tests) })),
     leftOut: checks.slice(limit).map(({ name }) => name),
   };
+}
+
+/** A test command that a person or the model gave. */
+export function commandCheck(repo: string, command: string): Check {
+  const { tool, run } = recognise(repo, ".", command);
+  return { name: command, tool, run, dir: ".", isTest: tool === undefined };
 }
 
 function affectedOf(check: Check, all: readonly string[], tests: readonly string[]): string[] {

@@ -20,6 +20,9 @@ const MAX_OUTPUT = 8000;
 /** A report of a hundred thousand tests stays under this. */
 const MAX_REPORT_BYTES = 128 * 1024 * 1024;
 
+/** From here up, an exit code is the shell's: the program is missing, or a signal ended it. */
+const SHELL_FAILURE = 126;
+
 /** Runs a check on the copy as it stands. `only` holds test files, relative to the repository. */
 export function runCheck(side: InstalledCopy, check: Check, only: readonly string[]): Promise<CheckResult> {
   return withScratch(async (out) => {
@@ -54,9 +57,11 @@ export function runCheck(side: InstalledCopy, check: Check, only: readonly strin
       inRepo: (path) => (isAbsolute(path) ? relative(side.copy, path) : posix.join(check.dir, path)),
     };
     const reportedTests = (): TestResult[] =>
-      junitFiles(check, side.copy).flatMap((file) =>
-        junitTests(plainFile(side.copy, file) ?? "", printed.inRepo),
-      );
+      check.isTest
+        ? asOneTest(check, finished)
+        : junitFiles(check, side.copy).flatMap((file) =>
+            junitTests(plainFile(side.copy, file) ?? "", printed.inRepo),
+          );
     const found =
       tool?.kind === "types"
         ? { passed: [], failures: typeFailures(check, tool.read(printed), side.copy, portable) }
@@ -72,7 +77,7 @@ function statusOf(check: Check, finished: Finished, { passed, failures }: Found)
   if (finished.ended !== "exited") return finished.ended;
   const kind = kindOf(check);
   if (kind === "command")
-    return finished.exitCode === 0 ? "passed" : finished.exitCode >= 126 ? "crashed" : "failed";
+    return finished.exitCode === 0 ? "passed" : finished.exitCode >= SHELL_FAILURE ? "crashed" : "failed";
   // An error with no place is one in the checker's own options: it has checked nothing.
   if (
     kind === "types" &&
@@ -118,6 +123,12 @@ function testResults(check: Check, tests: readonly TestResult[], portable: (text
     found.failures.push({ id, check: check.name, test: name, file, message: said });
   }
   return found;
+}
+
+function asOneTest({ run }: Check, finished: Finished): TestResult[] {
+  if (finished.exitCode >= SHELL_FAILURE) return [];
+  const result = finished.exitCode === 0 ? "passed" : "failed";
+  return [{ name: run, result, message: outputOf(finished).slice(-MAX_MESSAGE) }];
 }
 
 function junitFiles({ junit, dir }: Check, copy: string): string[] {

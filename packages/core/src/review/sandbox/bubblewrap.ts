@@ -1,4 +1,4 @@
-import { existsSync, lstatSync, readdirSync, readlinkSync } from "node:fs";
+import { existsSync, lstatSync, mkdirSync, readdirSync, readlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { contains, realPath } from "./toolchain.ts";
 
@@ -9,7 +9,7 @@ export type View = {
   writable: readonly string[];
   /** Folders to blank where the system's own folders hold them: the home directory and the checkout. */
   hidden: readonly string[];
-  /** An empty folder that stands in for `/tmp`. On disk, where a tmpfs would escape the memory limit. */
+  /** An empty folder. `/tmp` is made in it: on disk, where a tmpfs would escape the memory limit. */
   scratch: string;
 };
 
@@ -31,6 +31,9 @@ const LOGINS = ["etc/npmrc", "local/etc/npmrc", "pip.conf"];
 
 /** The arguments that give a command this view of the machine, and nothing else of it. */
 export function bubblewrapArguments(view: View): string[] {
+  const [temporary, blank] = [join(view.scratch, "tmp"), join(view.scratch, "blank")];
+  mkdirSync(temporary);
+  writeFileSync(blank, "");
   const system = SYSTEM.filter(existsSync);
   const inSystem = (path: string): boolean => system.some((folder) => contains(folder, path));
   const hidden = view.hidden.map(realPath).filter((path) => inSystem(path) && existsSync(path));
@@ -56,9 +59,9 @@ export function bubblewrapArguments(view: View): string[] {
     ...["--proc", "/proc", "--dev", "/dev"],
     // To a process that is root outside too, the kernel's settings would be writable.
     ...["/proc/sys", "/proc/sysrq-trigger"].flatMap((path) => ["--ro-bind-try", path, path]),
-    ...["--bind", view.scratch, "/tmp", "--bind", view.scratch, "/dev/shm"],
+    ...["--bind", temporary, "/tmp", "--bind", temporary, "/dev/shm"],
     ...readable.flatMap((path) => ["--ro-bind", path, path]),
-    ...logins.filter(existsSync).flatMap((path) => ["--ro-bind", "/dev/null", path]),
+    ...logins.filter(existsSync).flatMap((path) => ["--ro-bind", blank, path]),
     ...view.writable.flatMap((path) => ["--bind", path, path]),
     ...["/dev", ...hidden, "/"].flatMap((path) => ["--remount-ro", path]),
     ...["--chdir", view.cwd],

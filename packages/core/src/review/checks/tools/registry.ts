@@ -23,5 +23,5 @@ export function toolOf(check: Check): Tool | undefined {
 }
 
 export function kindOf(check: Check): "types" | "tests" | "command" {
-  return toolOf(check)?.kind ?? (check.junit ? "tests" : "command");
+  return toolOf(check)?.kind ?? (check.junit || check.isTest ? "tests" : "command");
 }

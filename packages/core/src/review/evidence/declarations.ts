@@ -1,0 +1,39 @@
+import type { Config } from "../../run/config/schema.ts";
+import type { Result, Run } from "../../run/record/run.ts";
+import type { Client, Site } from "../../run/record/site.ts";
+
+/** A type check speaks for a migration only where the SDK's types reach each site and describe its API version. */
+export function doubtAboutDeclarations(
+  run: Run,
+  config: Config,
+  results: readonly Result[],
+  isPatched: (site: Site) => boolean,
+): string | undefined {
+  for (const result of results) {
+    const provider = run.providers.find(({ name }) => name === result.group);
+    const moving = new Set(provider?.upgrade?.moving);
+    const describedBy = ({ id, sdkVersion }: Client): string | undefined =>
+      moving.has(id) ? provider?.target : sdkVersion;
+    for (const site of result.sites.filter((each) => each.origin !== "test" && isPatched(each))) {
+      const place = `\`${site.file}:${site.line}\``;
+      if (!site.typed) return `the value at ${place} does not have the SDK's type`;
+      if (site.gate === "allowed-both")
+        return `${place} reads two API versions, and the SDK's types describe one`;
+      const all = provider?.clients ?? [];
+      const own = all.filter(({ id }) => site.clients.includes(id));
+      const clients = own.length > 0 ? own : all;
+      if (clients.length === 0) return `no client says which API version ${place} runs against`;
+      for (const client of clients) {
+        const declared = Object.hasOwn(config.providers, result.group)
+          ? config.providers[result.group]
+          : undefined;
+        const ofClient = moving.has(client.id) ? provider?.target : client.version;
+        const version = site.origin === "webhook" ? declared?.webhookVersion : ofClient;
+        const described = describedBy(client);
+        if (version !== undefined && version === described) continue;
+        return `${place} runs against ${version ?? "an unknown API version"}, and the SDK's types describe ${described ?? "an unknown one"}`;
+      }
+    }
+  }
+  return undefined;
+}

@@ -1,0 +1,139 @@
+import { applyEdits, type FileChange } from "../../patch/edits.ts";
+import type { Edit } from "../../run/record/fix.ts";
+import type { Review } from "../../run/record/review.ts";
+import type { Site } from "../../run/record/site.ts";
+import type { Bench } from "../checks/bench.ts";
+import { whyNoResult } from "../checks/comparison.ts";
+import type { Compared, Examination } from "../checks/examination.ts";
+import { kindOf } from "../checks/tools/registry.ts";
+import type { Desk } from "../desk.ts";
+import { type PatchedFile, readPatch } from "../patched-file.ts";
+import { decidesInstall } from "../prepare/project.ts";
+import type { Screened } from "../screening.ts";
+import { doubtAboutDeclarations } from "./declarations.ts";
+import { labelOf, type Place, placesIn } from "./places.ts";
+import { MAX_PROVEN_PLACES, prove } from "./proof.ts";
+import { doubtAboutTypes } from "./type-probe.ts";
+
+export type Earned = Pick<Review, "evidence" | "evidenceReason" | "proof" | "failedBefore">;
+
+/** The checks' results for a fix and `others` together, with no new failure among them. */
+export type Passed = { bench: Bench; examination: Examination; others: readonly Edit[] };
+
+export function unverified(evidenceReason: string): Earned {
+  return { evidence: "unverified", evidenceReason, proof: [], failedBefore: [] };
+}
+
+/** The strongest label that the checks bear out, and why it is no stronger. */
+export async function evidenceFor(
+  desk: Desk,
+  fix: Screened,
+  { bench, examination, others }: Passed,
+): Promise<Earned> {
+  const { compared, skipped } = examination;
+  if (compared.length === 0)
+    return unverified(
+      skipped[0] ?? "No check was found for these files; `checks` in the config can name some.",
+    );
+  const patched = applyEdits(desk.context.repo, [...others, ...fix.candidate.edits]);
+  const files = await readPatch(difference(applyEdits(desk.context.repo, others), patched));
+  const places = await placesIn(files);
+  const failedBefore = await testsFailingWithout(files, patched, compared, bench);
+  if (places.length === 0)
+    return {
+      ...unverified("The checks found nothing new, and the patch changes no code outside tests."),
+      failedBefore,
+    };
+
+  const running = places.filter((place) => place.runs && !isPin(desk, fix, place));
+  const isProvable = running.length > 0 && running.length <= MAX_PROVEN_PLACES;
+  const { tests: proof, unproven } = isProvable
+    ? await prove(running, patched, compared, bench)
+    : { tests: [] };
+  // A suite that gave no result may be the one that this patch breaks.
+  const silent = compared.find(
+    ({ check, after }) => kindOf(check) === "tests" && whyNoResult(after) && after.status !== "no-tests",
+  );
+  if (isProvable && !unproven && !silent) {
+    const named = `\`${proof[0]?.replaceAll("`", "'")}\`${proof.length > 1 ? ` and ${proof.length - 1} more` : ""}`;
+    const evidenceReason = `No check found a new failure, and a passing test fails when any changed line is reverted or broken: ${named}.`;
+    return { evidence: "verified-by-tests", evidenceReason, proof, failedBefore };
+  }
+
+  const aboutTests = silent
+    ? `\`${silent.check.name}\` ${whyNoResult(silent.after)}`
+    : doubtAboutTests(compared, running, unproven);
+  const isPatched = (site: Site): boolean =>
+    fix.candidate.edits.some((edit) => edit.file === site.file) &&
+    (site.verdict === "patched" || fix.candidate.author !== "rule");
+  const aboutTypes =
+    (compared.some(({ check }) => kindOf(check) === "types") &&
+      doubtAboutDeclarations(desk.run, desk.context.config, fix.migrations, isPatched)) ||
+    (await doubtAboutTypes(places, patched, compared, bench));
+  if (aboutTypes === undefined) {
+    const evidenceReason = `The type check covers the changed lines and finds nothing new, but ${aboutTests}.`;
+    return { evidence: "typecheck-only", evidenceReason, proof, failedBefore };
+  }
+  const evidenceReason = [
+    `No check found a new failure, but ${aboutTests}, and ${aboutTypes}.`,
+    ...skipped,
+  ].join(" ");
+  return { evidence: "unverified", evidenceReason, proof, failedBefore };
+}
+
+function doubtAboutTests(compared: readonly Compared[], running: readonly Place[], unproven?: Place): string {
+  if (!compared.some(({ after }) => after.passed.length > 0)) {
+    return compared.some(({ check }) => kindOf(check) === "command")
+      ? "no check names a passing test"
+      : "no test ran and passed";
+  }
+  if (unproven) return `no passing test depends on ${labelOf(unproven)}`;
+  return running.length === 0
+    ? "nothing that a test can feel is changed"
+    : `${running.length} changed places are more than the ${MAX_PROVEN_PLACES} that are tried against tests`;
+}
+
+/** No test can feel a version pin without the API itself. */
+function isPin({ run }: Desk, { candidate }: Screened, { file, hunk }: Place): boolean {
+  if (!candidate.upgrade || hunk.before.lines !== 1 || hunk.after.lines !== 1) return false;
+  const pins = run.providers.flatMap(({ clients }) => clients).flatMap((client) => client.pins);
+  return pins.some((pin) => pin.file === file.file && pin.line === hunk.before.line);
+}
+
+/** From one state of the repository to another. */
+function difference(from: readonly FileChange[], to: readonly FileChange[]): FileChange[] {
+  return to
+    .map((change) => {
+      const earlier = from.find(({ file }) => file === change.file);
+      return earlier ? { ...change, before: earlier.after } : change;
+    })
+    .filter(({ before, after }) => before !== after);
+}
+
+/** With the patch's tests in place and its code taken out. */
+async function testsFailingWithout(
+  files: readonly PatchedFile[],
+  patched: readonly FileChange[],
+  compared: readonly Compared[],
+  bench: Bench,
+): Promise<string[]> {
+  const changes = patched
+    .map((change) => {
+      const own = files.find(({ file, isTest }) => file === change.file && !isTest && !decidesInstall(file));
+      return own ? { ...change, after: own.before } : change;
+    })
+    .filter(({ before, after }) => before !== after);
+  const tests = new Set<string>();
+  for (const { check, first, before, after, flaky } of compared) {
+    const passedBefore = new Set(before.passed.map(({ id }) => id));
+    const fresh = after.passed.filter(({ id }) => !passedBefore.has(id) && !flaky.includes(id));
+    if (fresh.length === 0 && !files.some(({ isTest }) => isTest)) continue;
+    const without = await bench.run({ check, changes, only: first });
+    if ("skipped" in without) continue;
+    for (const { id, file } of after.passed) {
+      if (without.failures.some((failure) => failure.id === id || (!failure.test && failure.file === file)))
+        tests.add(id);
+    }
+  }
+  return [...tests];
+}

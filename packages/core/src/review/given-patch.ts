@@ -1,0 +1,124 @@
+import { isUtf8 } from "node:buffer";
+import { applyPatch, parsePatch, reversePatch, type StructuredPatch } from "diff";
+import { isRepoPath, readBytes, withoutBom } from "../code/source.ts";
+import type { FileChange } from "../patch/edits.ts";
+import { InputError, messageOf } from "../run/errors.ts";
+import type { Edit, Fix } from "../run/record/fix.ts";
+import { hunksOf } from "./hunks.ts";
+import { rangeOf } from "./patched-file.ts";
+
+/** Room for a large lockfile, and far past any patch that policy would pass. */
+export const MAX_PATCH_BYTES = 8 * 1024 * 1024;
+
+const CURE = "Give the output of `git diff` or `git format-patch`.";
+const PLAIN_MODE = "100644";
+
+/** A unified diff as edits to the checkout. What edits cannot say (binary files, links, modes) needs a person. */
+export function readGivenPatch(repo: string, text: string): Pick<Fix, "edits" | "blockers"> {
+  const changes = new Map<string, FileChange>();
+  const blockers: string[] = [];
+  const changeOf = (file: string): FileChange => {
+    const bytes = readBytes(repo, file);
+    if (bytes && !isUtf8(bytes))
+      throw new InputError(
+        `${file} is not UTF-8, so the patch cannot be applied to it.`,
+        "Leave it out of the patch.",
+      );
+    const change = changes.get(file) ?? { file, before: bytes?.toString(), after: bytes?.toString() };
+    changes.set(file, change);
+    return change;
+  };
+
+  for (const part of partsOf(text)) {
+    const { from, to } = namesIn(part);
+    const name = to ?? from ?? "";
+    const modes = [part.oldMode, part.newMode].filter((mode) => mode !== undefined);
+    if (
+      part.isBinary ||
+      modes.some((mode) => !mode.startsWith("100")) ||
+      (part.hunks.length === 0 && part.isGit && from === to && modes.length === 0)
+    ) {
+      blockers.push(
+        `\`${name}\` is a binary file, a link or a submodule. The checks ran without its change.`,
+      );
+      continue;
+    }
+    if (part.newMode !== undefined && part.newMode !== (part.oldMode ?? PLAIN_MODE)) {
+      blockers.push(`The patch sets the mode of \`${name}\`. The checks ran without that.`);
+    }
+    const source = from === undefined ? undefined : changeOf(from);
+    const isThere = to !== undefined && to !== from && changeOf(to).after !== undefined;
+    const after =
+      isThere || (source && source.after === undefined) ? false : applyPatch(source?.after ?? "", part);
+    if (after === false) throw misfit(name, part, changeOf(name).after);
+    if (source && !part.isCopy) source.after = undefined;
+    if (to !== undefined) changeOf(to).after = after;
+  }
+  return { edits: [...changes.values()].flatMap(editsOf), blockers };
+}
+
+function partsOf(text: string): StructuredPatch[] {
+  if (Buffer.byteLength(text) > MAX_PATCH_BYTES) {
+    throw new InputError(`The patch is larger than ${MAX_PATCH_BYTES / 1024 / 1024} MiB.`, "Split it.");
+  }
+  // Git ends its own lines in LF even in a patch to CRLF files, so a CRLF here was added on saving.
+  const saved =
+    /^@@ .*\r\n/m.test(text) && !/^\+\+\+ .*[^\r]\n/m.test(text) ? text.replaceAll("\r\n", "\n") : text;
+  let parts: StructuredPatch[];
+  try {
+    parts = parsePatch(withoutBom(saved).replace(/^-- \n\d[^\n]*\n(?=\n|$)/gm, ""));
+  } catch (error) {
+    throw new InputError(`The patch cannot be read (${messageOf(error)}).`, CURE);
+  }
+  const named = parts.filter(({ oldFileName, newFileName }) => oldFileName ?? newFileName);
+  if (named.length === 0 || parts.some((part) => part.hunks.length > 0 && !named.includes(part))) {
+    throw new InputError("The patch is empty, or is not a unified diff with file names.", CURE);
+  }
+  return named;
+}
+
+function namesIn(part: StructuredPatch): { from?: string; to?: string } {
+  const given = [
+    part.isCreate ? undefined : part.oldFileName,
+    part.isDelete ? undefined : part.newFileName,
+  ].map((name) => (name === "/dev/null" ? undefined : name));
+  const hasPrefixes = given.every(
+    (name, at) => name === undefined || name.startsWith(at === 0 ? "a/" : "b/"),
+  );
+  const [from, to] = given.map((name) => (hasPrefixes ? name?.slice(2) : name?.replace(/^\.\//, "")));
+  const outside = [from, to].find((name) => name !== undefined && !isRepoPath(name));
+  if (outside !== undefined) {
+    throw new InputError(
+      `The patch names ${JSON.stringify(outside)}, which is outside the work tree.`,
+      "Make it from the repository's root.",
+    );
+  }
+  return { from, to };
+}
+
+function misfit(file: string, part: StructuredPatch, current: string | undefined): InputError {
+  const isApplied = current !== undefined && applyPatch(current, reversePatch(part)) !== false;
+  const why =
+    current === undefined
+      ? "the file does not exist"
+      : isApplied
+        ? "it is applied already"
+        : "the file's lines differ";
+  return new InputError(
+    `The patch does not apply to ${file}: ${why}.`,
+    "Check out the commit that the patch was made against.",
+  );
+}
+
+function editsOf(change: FileChange): Edit[] {
+  const { file, before, after } = change;
+  if (before === after) return [];
+  if (after === undefined) return [{ kind: "delete", file }];
+  if (before === undefined) return [{ kind: "create", file, text: after }];
+  return hunksOf(change).map((hunk) => ({
+    kind: "replace",
+    file,
+    ...rangeOf(hunk.before),
+    text: hunk.after.text,
+  }));
+}
