@@ -1,0 +1,71 @@
+import type { Node } from "../../parser.ts";
+import type { Draft, Reading } from "../printer.ts";
+import { descendants, field, isField, rangeOf, startsLine } from "../printer-text.ts";
+import { BLOCKS, bare, declarationOf, rootOf, shortCircuits } from "./printer-syntax.ts";
+
+/** Reads that one constant, declared before `statement`, can stand for. */
+export type Hoist = { statement: Node; block: Node; readings: Reading[] };
+
+export function sameVariable(a: Reading, b: Reading): boolean {
+  const [one, other] = [rootOf(a.first.receiver), rootOf(b.first.receiver)];
+  return !!one && !!other && declarationOf(one)?.id === declarationOf(other)?.id;
+}
+
+/** From `test` to the end of its block, where reading early and once changes nothing. */
+export function hoistFrom(test: Reading, readings: readonly Reading[], draft: Draft): Hoist | undefined {
+  const statement = statementThatAlwaysRuns(test.last.node);
+  const block = statement?.parent;
+  const root = rootOf(test.first.receiver);
+  if (!statement || !block || !root || !startsLine(draft.text, statement.startIndex)) return undefined;
+  if (draft.holdsSite(rangeOf(test.first.receiver))) return undefined;
+  const sameValue = (reading: Reading): boolean =>
+    JSON.stringify([reading.branches, reading.want]) === JSON.stringify([test.branches, test.want]);
+  const covered = readings.filter(
+    (reading) =>
+      reading.last.node.startIndex >= statement.startIndex &&
+      reading.last.node.endIndex <= block.endIndex &&
+      sameVariable(reading, test) &&
+      sameValue(reading),
+  );
+  // A test through `?.` also narrows its receiver, which a constant would not.
+  if (covered.length < 2 || covered.some((reading) => shortCircuits(reading.last.node))) return undefined;
+  const receiver = bare(test.first.receiver).text;
+  const reassigned = descendants(block, ["assignment_expression", "augmented_assignment_expression"]).some(
+    (write) => {
+      const target = field(write, "left");
+      if (!target || write.endIndex <= statement.startIndex) return false;
+      const destructures = target.type.endsWith("_pattern") && target.text.includes(root.text);
+      return destructures || `${receiver}.`.startsWith(`${bare(target).text}.`);
+    },
+  );
+  return reassigned ? undefined : { statement, block, readings: covered };
+}
+
+function statementThatAlwaysRuns(read: Node): Node | undefined {
+  for (let at = read; at.parent; at = at.parent) {
+    if (BLOCKS.includes(at.parent.type)) return /statement$|declaration$/.test(at.type) ? at : undefined;
+    if (!alwaysEvaluates(at.parent, at)) return undefined;
+  }
+  return undefined;
+}
+
+function alwaysEvaluates(parent: Node, child: Node): boolean {
+  switch (parent.type) {
+    case "if_statement":
+    case "ternary_expression":
+      return isField(child, "condition");
+    case "binary_expression":
+      return isField(child, "left") || !/^(&&|\|\||\?\?)$/.test(field(parent, "operator")?.text ?? "");
+    case "variable_declarator":
+      return true;
+    case "lexical_declaration":
+    case "variable_declaration":
+      return parent.firstNamedChild?.id === child.id;
+    case "call_expression":
+      return !shortCircuits(parent);
+    default:
+      return /^(parenthesized|unary|as|await|new|assignment|member)_expression$|^(return|expression)_statement$|^(arguments|object|pair|array)$/.test(
+        parent.type,
+      );
+  }
+}

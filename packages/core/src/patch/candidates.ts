@@ -1,0 +1,126 @@
+import type { Refusal } from "../code/languages/printer.ts";
+import { pathText } from "../code/languages/printer-text.ts";
+import { languageOf } from "../code/languages/registry.ts";
+import type { Provider } from "../providers/provider.ts";
+import type { Config } from "../run/config/schema.ts";
+import type { Change, Move, Step } from "../run/record/change.ts";
+import type { ProviderRun } from "../run/record/run.ts";
+import type { Client, Site } from "../run/record/site.ts";
+import { becamePerItem, needsChoice, severalItemsAt } from "./item-choice.ts";
+import type { Candidate, Source } from "./rule.ts";
+
+export type Subject = {
+  result: string;
+  change: Change;
+  provider: Provider;
+  run: ProviderRun;
+  config: Config;
+};
+
+export function isRewritable(site: Site): boolean {
+  const allowed = site.gate === "allowed" || site.gate === "allowed-both";
+  return allowed && site.certainty === "confirmed" && (site.origin !== "test" || site.kind === "fixture");
+}
+
+/** The site as a rule sees it, unless something that is not in its syntax stands in the way. */
+export function candidateOf(site: Site, subject: Subject, source: Source | Refusal): Candidate | Refusal {
+  const { change, provider, run, config } = subject;
+  const { move } = change;
+  if (!move) return { left: noReplacement(change) };
+  if ("left" in source) return source;
+  const several = needsChoice(change, run, config) && severalItemsAt(change, run);
+  if (several) {
+    return {
+      left: `Each item now has its own value, and \`${several.file}:${several.line}\` shows that there can be several. Say which one is meant with \`providers.${run.name}.item\`.`,
+    };
+  }
+  const types = typesVersion(site, run);
+  const needed = move.availableSince ?? change.since;
+  const checked =
+    source.printer.typing === "decoded" ||
+    (source.printer.typing === "checked" && site.typed && !/\.[cm]?jsx?$/i.test(site.file));
+  if (
+    checked &&
+    site.kind !== "expand" &&
+    types &&
+    needed &&
+    provider.api.versioned &&
+    provider.api.compare(types, needed) < 0
+  ) {
+    return {
+      left: `The locked SDK describes ${types}, so its types lack \`${pathText(move.path)}\`. Upgrade the SDK with this change.`,
+    };
+  }
+  if (site.gate === "allowed-both" && (source.printer.typing === "decoded" || !READS.includes(site.kind))) {
+    return { left: oneShapeOnly(site, run) };
+  }
+  const node = source.draft.root.namedDescendantForIndex(site.start, site.end);
+  if (!node) return { left: "The file changed after it was searched." };
+  const item = config.providers[run.name]?.item;
+  const known = (since: string | undefined): boolean =>
+    !since || provider.api.compare(types ?? run.target, since) >= 0;
+  return {
+    ...source,
+    result: subject.result,
+    change,
+    move: withSteps(move, (step) => ({
+      ...step,
+      expandable: step.expandable === true && known(step.expandableSince),
+    })),
+    site,
+    node,
+    price: typeof item === "object" && becamePerItem(change) ? item.price : undefined,
+    expandParameter: provider.usage.expandParameter,
+  };
+}
+
+const READS: Site["kind"][] = ["read", "subscript", "accessor", "destructure", "fixture"];
+
+function noReplacement(change: Change): string {
+  if (change.suggestion)
+    return `The replacement may be \`${change.suggestion}\`, which is too doubtful for a rule to write.`;
+  if (change.replacement)
+    return `The replacement, \`${change.replacement}\`, does not hold the same value in the same form.`;
+  return "It has no replacement that a rule could write.";
+}
+
+function oneShapeOnly(site: Site, run: ProviderRun): string {
+  return site.origin === "webhook"
+    ? `This SDK decodes one shape of a payload only. Move the endpoint's version with the deploy, and declare it as \`providers.${run.name}.webhookVersion\`.`
+    : "Clients on both sides of the change reach this line, and it cannot be written to serve both.";
+}
+
+function withSteps(move: Move, change: (step: Step) => Step): Move {
+  return {
+    ...move,
+    path: move.path.map(change),
+    alternatives: move.alternatives.map((path) => path.map(change)),
+    children: Object.fromEntries(Object.entries(move.children).map(([key, path]) => [key, path.map(change)])),
+  };
+}
+
+/** The site's own clients, or for a value that no client made, the one whose manifest is nearest. */
+function clientNear(site: Site, run: ProviderRun): Client | undefined {
+  const ecosystem = languageOf(site.file)?.language.ecosystem;
+  const folderOf = (client: Client): string => client.sdk?.manifest.replace(/[^/]*$/, "") ?? "";
+  return (
+    run.clients.find((client) => site.clients.includes(client.id)) ??
+    run.clients
+      .filter((client) => client.sdk?.ecosystem === ecosystem && site.file.startsWith(folderOf(client)))
+      .sort((a, b) => folderOf(b).length - folderOf(a).length)[0]
+  );
+}
+
+/** The API version that the SDK's types describe today. */
+export function lockedTypesVersion(site: Site, run: ProviderRun): string | undefined {
+  return clientNear(site, run)?.sdkVersion;
+}
+
+/** The same, once the patch is applied. Clients that share a manifest share the SDK's move. */
+function typesVersion(site: Site, run: ProviderRun): string | undefined {
+  const near = clientNear(site, run);
+  const moves = run.clients.some(
+    (client) => run.upgrade?.moving.includes(client.id) && client.sdk?.manifest === near?.sdk?.manifest,
+  );
+  return moves ? run.target : near?.sdkVersion;
+}

@@ -1,0 +1,40 @@
+import type { Draft, Printer, Refusal, Splice } from "../code/languages/printer.ts";
+import type { Node } from "../code/parser.ts";
+import type { Change, Move } from "../run/record/change.ts";
+import type { Site } from "../run/record/site.ts";
+
+/** A parsed file, with the printer of its language. */
+export type Source = { draft: Draft; printer: Printer };
+
+/** A site that a rule may rewrite, with all that the rule may know of it. */
+export type Candidate = Source & {
+  result: string;
+  change: Change;
+  /** As the SDK release at this site has it. */
+  move: Move;
+  site: Site;
+  /** The changed name, or the string that holds it. */
+  node: Node;
+  /** The price whose item stands for a list, where the config names one. */
+  price: string | undefined;
+  /** The request parameter that expands fields, where the provider has one. */
+  expandParameter: string | undefined;
+};
+
+/** Sites that are rewritten together, or left together. */
+export type Rewrite = { candidates: Candidate[]; written: Splice[] | Refusal };
+
+export function left(reason: string, ...candidates: Candidate[]): Rewrite {
+  return { candidates, written: { left: reason } };
+}
+
+export function grouped<T>(items: readonly T[], keyOf: (item: T) => unknown): [T, ...T[]][] {
+  const groups = new Map<unknown, [T, ...T[]]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return [...groups.values()];
+}

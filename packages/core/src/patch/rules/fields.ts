@@ -1,0 +1,54 @@
+import type { Step } from "../../run/record/change.ts";
+import type { Candidate, Rewrite } from "../rule.ts";
+import { addExpansion, isExpandedAt, rewriteExpansion, type SourceOf, shareRequest } from "./expansions.ts";
+import { accessAt, planRead } from "./lookup.ts";
+import { planReads, type Read, rewritePatterns, rewriteReads } from "./reads.ts";
+
+const expandsOf = ({ plan }: Read): Step[] | undefined => ("expands" in plan ? plan.expands : undefined);
+
+/** The sites of changed fields: reads, destructuring, and the `expand` strings that feed them. */
+export function rewriteFields(candidates: readonly Candidate[], sourceOf: SourceOf): Rewrite[] {
+  const ofKind = (...kinds: string[]): Candidate[] =>
+    candidates.filter(({ site }) => kinds.includes(site.kind));
+  const strings = ofKind("expand");
+  const accesses = candidates.filter(({ site }) => site.kind !== "expand" && site.kind !== "destructure");
+  const beside = (candidate: Candidate, others: readonly Candidate[]): Candidate[] =>
+    others.filter((other) => other.result === candidate.result && shareRequest(other.site, candidate.site));
+
+  // One read that needs the object turns the id into an object for every other read of that response.
+  const needObject = accesses.filter((candidate) => {
+    const first = accessAt(candidate);
+    const plan = first && planRead(candidate, first, false);
+    return plan && "reading" in plan && plan.reading.want === "object";
+  });
+  const isExpanded = (candidate: Candidate): boolean =>
+    beside(candidate, [...needObject, ...(candidate.move.yields === "needs-expand" ? strings : [])]).length >
+      0 || !!candidate.site.calls?.some((request) => isExpandedAt(request, candidate.move.path, sourceOf));
+
+  const reads = planReads(accesses, isExpanded).map((read): Read => {
+    const { candidate, plan } = read;
+    const steps = expandsOf(read);
+    if (!steps || "left" in plan) return read;
+    const fed = beside(candidate, strings);
+    const allFed = (candidate.site.calls ?? []).every((call) =>
+      fed.some(({ site }) => shareRequest(site, { ...candidate.site, calls: [call] })),
+    );
+    if (fed.length > 0 && allFed) return read;
+    // A child of the old object was only there by an expansion. One that was not found would now be refused.
+    const unseen = plan.reading.want !== "object" && candidate.site.origin !== "webhook";
+    const added = unseen
+      ? {
+          left: "The `expand` string that this read relies on was not found, and the two must change together.",
+        }
+      : addExpansion(candidate, steps, sourceOf);
+    return {
+      ...read,
+      plan: "left" in added ? added : { ...plan, splices: [...(plan.splices ?? []), ...added] },
+    };
+  });
+  return [
+    ...rewriteReads(reads),
+    ...rewritePatterns(ofKind("destructure")),
+    ...strings.map((candidate) => rewriteExpansion(candidate, reads)),
+  ];
+}

@@ -1,0 +1,98 @@
+import type { Refusal } from "../../code/languages/printer.ts";
+import { enclosing, pathText, sameName } from "../../code/languages/printer-text.ts";
+import type { Node } from "../../code/parser.ts";
+import { type Candidate, grouped, left, type Rewrite } from "../rule.ts";
+import { type EntryMove, moveEntries } from "./entries.ts";
+import { fieldOf } from "./lookup.ts";
+import { byLiteral, type Keyed, keyedAt } from "./parameters.ts";
+
+const ASSERTION = /^(await\s+)?(\$?(self|this|t)(\.|->|::))?(expect|assert|require\.|refute|should)/i;
+
+function inAssertion({ node, printer }: Candidate): boolean {
+  for (let at: Node | null = node; at && !printer.types.functions.includes(at.type); at = at.parent) {
+    const call = /call|invocation|^assert_statement$/.test(at.type);
+    if (
+      call &&
+      ASSERTION.test(at.text.slice(0, 40)) &&
+      !enclosing(node, ["block", "do_block"])?.parent?.equals(at)
+    )
+      return true;
+  }
+  return false;
+}
+
+/** Test data takes the shape that the rewritten code now reads. */
+export function rewriteFixtures(candidates: readonly Candidate[]): Rewrite[] {
+  const rewrites: Rewrite[] = [];
+  const ready: (Keyed & { moves: EntryMove[] })[] = [];
+  for (const candidate of candidates) {
+    const keyed = keyedAt(candidate);
+    const moves = keyed ? movesOf(keyed) : { left: "No rule moves test data that is written in this form." };
+    if ("left" in moves) rewrites.push(left(moves.left, candidate));
+    else if (keyed) ready.push({ ...keyed, moves });
+  }
+  for (const group of byLiteral(ready)) {
+    const [{ candidate, literal }] = group;
+    const moves = grouped(
+      ready
+        .filter((one) => group.includes(one))
+        .flatMap((one) => one.moves)
+        .sort((a, b) => a.entry.start - b.entry.start),
+      ({ path }) => path[0]?.name,
+    );
+    const written = moveEntries(
+      moves.flatMap((same) => nullAtTop(same, candidate)),
+      { ...candidate, literal, inner: [], joinsLists: true },
+    );
+    rewrites.push({ candidates: group.map((keyed) => keyed.candidate), written });
+  }
+  return rewrites;
+}
+
+/** An invoice with no subscription has no parent: it does not have a parent with no subscription. */
+function nullAtTop(moves: [EntryMove, ...EntryMove[]], { printer }: Candidate): EntryMove[] {
+  const [move, more] = moves;
+  const [head] = move.path;
+  const isNull = printer.types.nulls.includes(move.entry.value?.type ?? "");
+  return !more && isNull && head?.nullable && !head.list ? [{ ...move, path: [head] }] : moves;
+}
+
+function movesOf({ candidate, literal, entry }: Keyed): EntryMove[] | Refusal {
+  const { move, change, printer, draft, price } = candidate;
+  if (inAssertion(candidate))
+    return { left: "It is part of an assertion, and a rule leaves what a test expects as it is." };
+  const method = change.target.on === "operation" && move.yields === "same" ? move.path.at(-1) : undefined;
+  if (method)
+    return [{ entry, replaces: entry, path: [{ ...method, name: printer.spell(method.name, "method") }] }];
+  if (
+    change.target.on !== "field" ||
+    printer.typing === "decoded" ||
+    !printer.literalOf(literal.node) ||
+    literal.node.type === "argument_list"
+  ) {
+    return { left: "No rule moves test data that is written in this form." };
+  }
+  const head = move.path[0]?.name ?? "";
+  if (
+    move.path.length > 1 &&
+    !literal.entries.some(({ key }) => sameName(key, head)) &&
+    (literal.open || price)
+  ) {
+    return { left: `\`${head}\` is not written out in this test data, so the value has no place to go.` };
+  }
+  // The test may read its own data by the old name, and that read stays.
+  const name = fieldOf(candidate).name.replace(/\W/g, "\\$&");
+  const keep = new RegExp(`[\\w\\])]\\??(\\.|->|\\[["':])${name}\\b(?!["']?\\s*[:(])`).test(
+    draft.text.replace(/(["'])[\w.]+\.[\w.]+\1/g, ""),
+  );
+  if (move.yields === "same") return [{ entry, replaces: entry, path: move.path, keep }];
+  const children = (entry.value && printer.literalOf(entry.value)?.entries) ?? [];
+  const moves = children.flatMap((child) => {
+    const path = Object.entries(move.children).find(([key]) => key === child.key)?.[1];
+    const scalar = !child.value || !printer.literalOf(child.value);
+    return path && scalar ? [{ entry: child, replaces: entry, path }] : [];
+  });
+  if (moves.length === 0)
+    return { left: `\`${pathText(move.path)}\` has another shape, and this test data does not map onto it.` };
+  return moves.map((one) => ({ ...one, keep: keep || moves.length < children.length }));
+}

@@ -1,0 +1,104 @@
+import type { Entry, Literal } from "../../code/languages/printer.ts";
+import { enclosing, pathText, wordsOf } from "../../code/languages/printer-text.ts";
+import type { Node } from "../../code/parser.ts";
+import { type Candidate, grouped, left, type Rewrite } from "../rule.ts";
+import { moveEntries } from "./entries.ts";
+
+export type Keyed = { candidate: Candidate; literal: Literal; entry: Entry };
+
+/** A key lies at most this far below its literal: text, string, pair. */
+const KEY_DEPTH = 4;
+
+/** The entry whose key is the site. */
+export function keyedAt(candidate: Candidate): Keyed | undefined {
+  const { printer, node, site, draft } = candidate;
+  const find = (literal: Literal | undefined): Keyed | undefined => {
+    const entry = literal?.entries.find(
+      ({ start, valueStart }) => start <= site.start && (site.start < valueStart || site.start === start),
+    );
+    return literal && entry && { candidate, literal, entry };
+  };
+  let at: Node | null = node;
+  for (let depth = 0; at && depth <= KEY_DEPTH; depth += 1, at = at.parent) {
+    const keyed = find(printer.literalOf(at));
+    if (keyed) return keyed;
+  }
+  return find(printer.assignmentOf(node, draft));
+}
+
+export function byLiteral(keyed: readonly Keyed[]): [Keyed, ...Keyed[]][] {
+  const inOrder = keyed.toSorted((a, b) => a.entry.start - b.entry.start);
+  return grouped(inOrder, ({ candidate, literal }) => `${candidate.site.file}:${literal.node.id}`);
+}
+
+/** Parameters that move into one new group are moved at once, whichever changes they belong to. */
+export function rewriteParameters(candidates: readonly Candidate[]): Rewrite[] {
+  const refused: Rewrite[] = [];
+  const ready: Keyed[] = [];
+  for (const candidate of candidates) {
+    const keyed = keyedAt(candidate);
+    const obstacle = keyed
+      ? obstacleTo(keyed, candidates)
+      : "No rule rewrites a parameter that is passed in this form.";
+    if (obstacle) refused.push(left(obstacle, candidate));
+    else if (keyed) ready.push(keyed);
+  }
+  const rewrites = byLiteral(ready)
+    .flatMap((group) => grouped(group, ({ candidate }) => candidate.move.path[0]?.name))
+    .map((group) => {
+      const [{ candidate, literal }] = group;
+      const moves = group.map((keyed) => ({
+        entry: keyed.entry,
+        replaces: keyed.entry,
+        path: keyed.candidate.move.path,
+      }));
+      const written = moveEntries(moves, { ...candidate, literal, inner: [], joinsLists: false });
+      return { candidates: group.map((keyed) => keyed.candidate), written };
+    });
+  return [...refused, ...rewrites];
+}
+
+function obstacleTo({ candidate, literal, entry }: Keyed, all: readonly Candidate[]): string | undefined {
+  const { move, change, printer, draft, site } = candidate;
+  const [head, more] = move.path;
+  const path = `\`${pathText(move.path)}\``;
+  if (
+    !head ||
+    move.yields !== "same" ||
+    (change.target.on === "parameter" && change.target.value !== undefined)
+  ) {
+    return `${path} does not take the same value.`;
+  }
+  if (!more) return undefined;
+  const clears =
+    /(^|[^"'\\])(""|'')(?!["'])/.test(entry.value?.text ?? "") ||
+    (printer.typing === "checked" && entry.value?.type === "null");
+  if (clears) return `An empty value cleared the old parameter, and does not do that inside ${path}.`;
+  // Whichever is set last would win, where the old parameters stood side by side.
+  const scope = enclosing(literal.node, printer.types.functions) ?? draft.root;
+  const isApart = (start: number): boolean =>
+    start >= scope.startIndex &&
+    start < scope.endIndex &&
+    (start < literal.node.startIndex || start >= literal.node.endIndex);
+  const rival = all.some(
+    (other) =>
+      other.site.file === site.file &&
+      other.result !== candidate.result &&
+      other.move.path[0]?.name === head.name &&
+      isApart(other.site.start),
+  );
+  const key = new RegExp(
+    `(?<!\\w)(set|add|addAll)?${wordsOf(head.name).join("_?")}?["']?\\]?\\s*[:=(,](?!=)`,
+    "gi",
+  );
+  const set = [...scope.text.matchAll(key)].some((match) => isApart(scope.startIndex + match.index));
+  const standsAlone =
+    !literal.open && printer.literalOf(literal.node) !== undefined && isArgument(literal.node);
+  return (rival || set) && !standsAlone
+    ? `\`${head.name}\` is set elsewhere in this function too, and one would replace the other.`
+    : undefined;
+}
+
+function isArgument(node: Node): boolean {
+  return [node, node.parent].some((at) => /^argument(s|_list)?$/.test(at?.type ?? ""));
+}

@@ -1,0 +1,183 @@
+import type { Access, Refusal, Splice } from "../../code/languages/printer.ts";
+import {
+  EITHER_SHAPE,
+  enclosing,
+  pathText,
+  unparenthesized,
+  withComments,
+} from "../../code/languages/printer-text.ts";
+import type { Node } from "../../code/parser.ts";
+import { type Candidate, grouped, left, type Rewrite } from "../rule.ts";
+import { planThroughLocal } from "./locals.ts";
+import { accessAt, accessThrough, fieldOf, type PlannedRead, planRead, wholeLookup } from "./lookup.ts";
+
+export type Read = {
+  candidate: Candidate;
+  first: Access | undefined;
+  plan: (PlannedRead & { splices?: Splice[] }) | Refusal;
+};
+
+const scopeOf = ({ node, printer, draft }: Candidate): Node =>
+  enclosing(node, printer.types.functions) ?? draft.root;
+
+const VIEWS = {
+  "own-type":
+    "The value has a type of the repository's own here, which lacks the new path. Give it the SDK's type, then run again.",
+  schema:
+    "The value went through a schema that drops unknown keys, so the new path would be missing. Change the schema with the read.",
+  partial: "This is a partial copy that holds only what changed, so the new path would not say the same.",
+};
+
+/** What stands in the way of any rule for this read, whatever its form. */
+function obstacleTo(candidate: Candidate): string | undefined {
+  const { site, draft, change } = candidate;
+  if (change.target.on !== "field" || change.target.value !== undefined)
+    return "No rule rewrites a value that code compares or sends.";
+  if (site.view && site.view !== "own-type") return VIEWS[site.view];
+  const scope = scopeOf(candidate);
+  const text = draft.text.slice(withComments(scope, draft.text).startIndex, scope.endIndex);
+  if (scope.parent && text.includes(EITHER_SHAPE))
+    return "This function reads the old shape on purpose, beside the new one.";
+  const name = fieldOf(candidate).name.replace(/\W/g, "\\$&");
+  const presence = new RegExp(
+    `["']${name}["']\\s+(not\\s+)?in\\b|(hasattr|hasOwn\\w*|key\\?|respond_to\\?|key_exists|property_exists)[( ][^\\n]{0,80}?["':]${name}\\b`,
+  );
+  return presence.test(text)
+    ? "This function tests whether the old key is present, and that test would now fail and skip the new read."
+    : undefined;
+}
+
+export function planReads(
+  candidates: readonly Candidate[],
+  isExpanded: (candidate: Candidate) => boolean,
+): Read[] {
+  const reads = candidates.map((candidate): Read => {
+    const first = accessAt(candidate);
+    return { candidate, first, plan: planOne(candidate, first, isExpanded(candidate)) };
+  });
+  return together(reads).flatMap((group) => group.map((read) => asPresenceTest(read, group) ?? read));
+}
+
+function planOne(candidate: Candidate, first: Access | undefined, expanded: boolean): Read["plan"] {
+  const { printer, site, draft } = candidate;
+  const obstacle = obstacleTo(candidate);
+  if (obstacle) return { left: obstacle };
+  if (!first) return { left: "No rule rewrites this form of read." };
+  if (printer.useOf(first.node) === "write")
+    return { left: "It is written to or deleted here, and a rule rewrites reads only." };
+  const direct = planRead(candidate, first, expanded);
+  const plan =
+    "left" in direct && candidate.move.yields !== "same"
+      ? (planThroughLocal(candidate, first) ?? direct)
+      : direct;
+  if ("left" in plan || site.view !== "own-type" || printer.dropsCast?.(plan.reading, draft)) return plan;
+  return { left: VIEWS["own-type"] };
+}
+
+/** Reads of one field from one receiver in one function. */
+function together(reads: readonly Read[]): [Read, ...Read[]][] {
+  return grouped(reads, ({ candidate, first }) => {
+    let receiver = first?.receiver;
+    while (receiver?.firstNamedChild && candidate.printer.types.wrappers.includes(receiver.type))
+      receiver = receiver.firstNamedChild;
+    const text = receiver ? unparenthesized(receiver).text.replace(/\?\.|&\./g, ".") : candidate.site.start;
+    return [candidate.result, candidate.site.file, scopeOf(candidate).id, text].join("\n");
+  });
+}
+
+/** `if (line.price)` beside `line.price.id` asks whether that child can be read, which its new parent answers. */
+function asPresenceTest(read: Read, group: readonly Read[]): Read | undefined {
+  const { candidate, first, plan } = read;
+  if (
+    !("left" in plan) ||
+    !first ||
+    candidate.move.yields === "same" ||
+    obstacleTo(candidate) ||
+    candidate.site.view
+  )
+    return undefined;
+  if (candidate.printer.useOf(first.node) !== "test" || accessThrough(first.node, candidate.printer))
+    return undefined;
+  const child = group
+    .map((other) => other.plan)
+    .find((other) => "reading" in other && other.reading.last !== other.reading.first);
+  const path = child && "reading" in child ? child.reading.branches[0] : undefined;
+  if (!child || "left" in child || !path || path.length < 2) return undefined;
+  const lookup = wholeLookup(candidate);
+  const reading = lookup.old
+    ? { ...child.reading, absent: lookup.absent === "never" ? ("undefined" as const) : lookup.absent }
+    : {
+        ...lookup,
+        branches: [path.slice(0, -1)],
+        words: [...lookup.words, "details"],
+        valueType: undefined,
+        reshaped: true,
+      };
+  return { ...read, plan: { reading: { ...reading, first, last: first }, expands: child.expands } };
+}
+
+export function rewriteReads(reads: readonly Read[]): Rewrite[] {
+  return together(reads).flatMap((group) => {
+    const { printer, draft } = group[0].candidate;
+    const stays = group.find((read) => "left" in read.plan)?.candidate;
+    const refused: Rewrite[] = [];
+    const ready: (Read & { plan: PlannedRead })[] = [];
+    for (const { candidate, first, plan } of group) {
+      if ("left" in plan) refused.push(left(plan.left, candidate));
+      else if (stays && (printer.useOf(plan.reading.last.node) === "test" || wasIdOrObject(candidate))) {
+        refused.push(
+          left(`It goes with the use on line ${stays.site.line}, which no rule can rewrite.`, candidate),
+        );
+      } else ready.push({ candidate, first, plan });
+    }
+    if (ready.length === 0) return refused;
+    const written = printer.reads(
+      ready.map(({ plan }) => plan.reading),
+      draft,
+    );
+    const more = ready.flatMap(({ plan }) => ("splices" in plan && plan.splices) || []);
+    return [
+      ...refused,
+      {
+        candidates: ready.map((read) => read.candidate),
+        written: "left" in written ? written : [...written, ...more],
+      },
+    ];
+  });
+}
+
+/** An id-or-object check reads both, and half of one is of no use. */
+function wasIdOrObject({ move, change }: Candidate): boolean {
+  return move.yields === "id-only" && /\bstring\b/.test(change.before ?? "");
+}
+
+/** The bindings of one pattern are rewritten at once, whichever changes they belong to. */
+export function rewritePatterns(candidates: readonly Candidate[]): Rewrite[] {
+  const obstacles = new Map(candidates.map((candidate) => [candidate, patternObstacle(candidate)]));
+  const refused = [...obstacles].flatMap(([candidate, reason]) => (reason ? [left(reason, candidate)] : []));
+  const patternOf = ({ printer, node }: Candidate): Node | undefined => printer.patterns?.around(node);
+  const ready = candidates.filter((candidate) => !obstacles.get(candidate));
+  const rewrites = grouped(ready, (candidate) => `${candidate.site.file}:${patternOf(candidate)?.id}`).map(
+    (group): Rewrite => {
+      const [{ printer, draft }] = group;
+      const pattern = patternOf(group[0]);
+      const bindings = group.map((candidate) => ({
+        at: candidate.site.start,
+        lookup: wholeLookup(candidate),
+      }));
+      const written = pattern && printer.patterns?.rewrite(pattern, bindings, draft);
+      return {
+        candidates: group,
+        written: written ?? { left: "No rule rewrites this form of destructuring." },
+      };
+    },
+  );
+  return [...refused, ...rewrites];
+}
+
+function patternObstacle(candidate: Candidate): string | undefined {
+  const { site, move } = candidate;
+  if (site.view) return VIEWS[site.view];
+  if (move.yields === "same") return obstacleTo(candidate);
+  return `\`${pathText(move.path)}\` is not the same value, so it cannot be bound to the same name.`;
+}

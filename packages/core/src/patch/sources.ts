@@ -1,0 +1,112 @@
+import { isUtf8 } from "node:buffer";
+import { readdirSync } from "node:fs";
+import { extname, join, posix } from "node:path";
+import type { Draft, Range, Refusal, Splice } from "../code/languages/printer.ts";
+import { descendants, enclosing } from "../code/languages/printer-text.ts";
+import { languageOf } from "../code/languages/registry.ts";
+import { loadParser, type Tree } from "../code/parser.ts";
+import { readBytes, readSource } from "../code/source.ts";
+import type { Provider } from "../providers/provider.ts";
+import type { Place } from "../run/record/site.ts";
+import { formatterSettings } from "./formatter-settings.ts";
+import type { Source } from "./rule.ts";
+import { styleOf } from "./style.ts";
+
+export type Sources = {
+  open(file: string, provider: Provider): Promise<Source | Refusal>;
+  /** Frees the syntax trees. No node may be used after it. */
+  close(): void;
+};
+
+/** Each file is parsed once, and keeps one register of the names that rules add to it. */
+export function openSources(repo: string, places: readonly Place[]): Sources {
+  const trees: Tree[] = [];
+  const opened = new Map<string, Source | Refusal>();
+  const scopes = new Map<string, Scope>();
+
+  async function load(file: string): Promise<Source | Refusal> {
+    const known = languageOf(file);
+    if (!known) return { left: "Rules rewrite source code only, and this file is not." };
+    const bytes = readBytes(repo, file);
+    if (!bytes || !isUtf8(bytes))
+      return { left: "The file is not readable as UTF-8, so an edit could alter other bytes." };
+    const text = bytes.toString("utf8");
+    const printer = await known.language.printer();
+    const tree = (await loadParser(known.grammar)).parse(known.language.codeOf?.(file, text) ?? text);
+    if (!tree) return { left: "The file could not be parsed." };
+    trees.push(tree);
+    const scopeKey = printer.folderScope ? `${posix.dirname(file)}/*${extname(file)}` : file;
+    const scope = scopes.get(scopeKey) ?? {
+      text: printer.folderScope ? folderText(repo, file) : text,
+      helpers: new Map(),
+    };
+    scopes.set(scopeKey, scope);
+    const here = places.filter((place) => place.file === file);
+    const locals = new Set<string>();
+    const draft: Draft = {
+      path: file,
+      text,
+      root: tree.rootNode,
+      style: styleOf(text, tree.rootNode, printer, formatterSettings(repo, file)),
+      sdkPackage: undefined,
+      holdsSite: ({ start, end }: Range) => here.some((place) => place.start < end && start < place.end),
+      helper(key, wanted, define) {
+        const made =
+          scope.helpers.get(key) ??
+          defineHelper(scope, wanted, (name) => define(name).map((splice) => ({ ...splice, file })));
+        scope.helpers.set(key, made);
+        return made;
+      },
+      local(wanted, block) {
+        const used = new Set(
+          descendants(enclosing(block, printer.types.functions) ?? block, printer.types.variables).map(
+            (name) => name.text,
+          ),
+        );
+        const name = freeName(wanted, (one) => used.has(one) || locals.has(`${block.id}:${one}`));
+        locals.add(`${block.id}:${name}`);
+        return name;
+      },
+    };
+    return { draft, printer };
+  }
+
+  return {
+    async open(file, provider) {
+      const source = opened.get(file) ?? (await load(file));
+      opened.set(file, source);
+      const ecosystem = languageOf(file)?.language.ecosystem;
+      if ("left" in source || !ecosystem) return source;
+      return { ...source, draft: { ...source.draft, sdkPackage: provider.releases.packages[ecosystem] } };
+    },
+    close() {
+      for (const tree of trees) tree.delete();
+    },
+  };
+}
+
+type Helper = { name: string; splices: Splice[] };
+type Scope = { text: string; helpers: Map<string, Helper> };
+
+function defineHelper(scope: Scope, wanted: string, define: (name: string) => Splice[]): Helper {
+  const taken = new Set([...scope.helpers.values()].map((helper) => helper.name));
+  const name = freeName(
+    wanted,
+    (one) => taken.has(one) || new RegExp(`(?<![\\w.>])${one}\\b`).test(scope.text),
+  );
+  return { name, splices: define(name) };
+}
+
+function freeName(wanted: string, isTaken: (name: string) => boolean): string {
+  let name = wanted;
+  for (let count = 2; isTaken(name); count += 1) name = `${wanted}${count}`;
+  return name;
+}
+
+function folderText(repo: string, file: string): string {
+  const folder = posix.dirname(file);
+  return readdirSync(join(repo, folder))
+    .filter((name) => extname(name) === extname(file))
+    .map((name) => readSource(repo, posix.join(folder, name)) ?? "")
+    .join("\n");
+}
