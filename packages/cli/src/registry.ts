@@ -12,4 +12,6 @@ export const commands: Record<string, () => Promise<{ command: Command }>> = {
   repair: () => import("./commands/repair.ts"),
   review: () => import("./commands/review.ts"),
   history: () => import("./commands/history.ts"),
+  doctor: () => import("./commands/doctor.ts"),
+  init: () => import("./commands/init.ts"),
 };

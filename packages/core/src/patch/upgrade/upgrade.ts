@@ -25,7 +25,7 @@ async function upgradeProvider(
   context: Context,
   workbench: Refresh["workbench"],
 ): Promise<Run> {
-  const provider = await providerNamed(state.name, context.config);
+  const provider = providerNamed(state.name, context.config);
   const parts = run.fixes.filter((fix) => fix.group === state.name);
   const codeEdits = parts.flatMap((fix) => fix.edits);
   const moved = await moveVersions(provider, state, codeEdits, context, workbench);
