@@ -15,12 +15,16 @@ export type Sdk = {
   clients: string[];
   /** Resources can be called with no client (`stripe.Invoice.list()`), at the version of the global pin. */
   static?: boolean;
+  /** A call gives a reply that has the response under `data`. */
+  envelope?: boolean;
   /** Other paths to try for a call, in the JavaScript SDK's words: `Invoice.upcoming` gives `invoices.retrieveUpcoming`. */
   methodNames?(path: string[]): string[];
   /** Other names to try for a type, as the atlas has them: `CheckoutSession`, `SubscriptionCreateParams`. */
   typeNames?(path: string[]): string[];
   /** The API's name for a member, where more than its spelling differs: `getLatestInvoiceObject`. */
   fieldName?(member: string): string;
+  /** The release in which a method went, or null if it is still there. With no answer, the API version decides. */
+  removedIn?(path: string[]): string | null | undefined;
   pins?: {
     /** Keys that pin a client where it is made, or one request where it is sent. */
     options?: string[];
@@ -50,6 +54,8 @@ export type Usage = {
   expandParameter?: string;
   /** The atlas's name for the object that wraps a webhook's payload in `data.object`, beside its `type`. */
   eventObject?: string;
+  /** By object: the request parameters that list the items which it will have. */
+  itemLists?: Record<string, { method: string; parameter: string; when?: Record<string, string> }[]>;
 };
 
 /** For a provider that only the config describes. Its package's main export, or a class in it, is the client. */

@@ -31,6 +31,15 @@ export const siteSchema = placeSchema.extend({
   clients: z.array(z.string()).default([]),
   /** The receiver has the SDK's own type here, so a type checker sees this site. */
   typed: z.boolean().default(false),
+  /**
+   * The receiver is not the whole object: it has the repository's `own-type`, went through a `schema`
+   * that drops unknown keys, or is a `partial` copy such as an event's previous attributes.
+   */
+  view: z.enum(["own-type", "schema", "partial"]).optional(),
+  /** The calls that the receiver came from, with the fields from their response to it; or that get the parameter. */
+  calls: z
+    .array(z.object({ file: z.string(), start: z.number(), end: z.number(), path: z.array(z.string()) }))
+    .optional(),
   /** `allowed-both`: the version is in doubt, so a rewrite must accept the old shape and the new. */
   gate: z.enum(["allowed", "allowed-both", "held", "not-needed"]),
   brokenToday: z.boolean().default(false),

@@ -1,0 +1,153 @@
+import { HANDS_ON, VISITS } from "./builtins.ts";
+import { frameFor } from "./calls.ts";
+import { ownerOf } from "./classes.ts";
+import type { Fact, FactOf } from "./facts.ts";
+import { elementValues, memberValues } from "./members.ts";
+import { referencesTo } from "./references.ts";
+import { usesOf, type Variable } from "./scopes.ts";
+import { enclosing, parentOf, referenceName, unitOf } from "./tree.ts";
+import { settlesValue, typeValues, withType } from "./types.ts";
+import {
+  type Call,
+  carries,
+  type Flow,
+  type Frame,
+  isTracked,
+  literalOf,
+  UNKNOWN,
+  type Value,
+} from "./values.ts";
+import { frameAround } from "./variables.ts";
+
+type Fn = FactOf<"function">;
+
+/** What a parameter holds: in one call, or else in any. */
+export function parameterValues(flow: Flow, variable: Variable, frame: Frame | undefined): Value[] {
+  const { scope: fn, parameter: index = 0 } = variable;
+  if (fn.kind !== "function") return [];
+  const { type } = fn.parameters[index] ?? {};
+  const typed = (values: () => Value[]): Value[] => {
+    const isInferred = fn.name === undefined && parentOf(fn)?.kind === "call";
+    if (type || isInferred) return withType(flow, values, type);
+    return values().map((value) => (isTracked(value) ? flow.domain.erase(value, "any") : value));
+  };
+  if (frame?.fn === fn) return typed(() => argumentValues(flow, fn, index, frame.args));
+  if (type && settlesValue(flow, type)) return typeValues(flow, type);
+  return flow.once(variable, () =>
+    typed(() => {
+      const passed = passedValues(flow, fn, index);
+      const received = index === 0 && !passed.some(carries) ? flow.domain.received(fn) : [];
+      if (received.length > 0) return received;
+      return passed.some((value) => !literalOf(value, "null")) ? passed : [...passed, UNKNOWN];
+    }),
+  );
+}
+
+function argumentValues(flow: Flow, fn: Fn, index: number, args: Frame["args"]): Value[] {
+  const parameter = fn.parameters[index];
+  if (!parameter) return [];
+  const initial = (): Value[] => (parameter.initial ? flow.evaluate(parameter.initial) : []);
+  if (Array.isArray(args)) return args[index] ?? initial();
+  const of = (fact: Fact): Value[] => flow.evaluate(fact, args.frame);
+  const written =
+    referenceName(args.fact.callee) === "call" &&
+    unitOf(fn).language.name === "typescript" &&
+    fn.name !== "call"
+      ? args.fact.args.slice(1)
+      : args.fact.args;
+  const keywords = written.find((arg) => arg.kind === "object" && arg.keywords);
+  const positional = written.filter((arg) => arg !== keywords);
+  if (parameter.rest === "keywords") return keywords ? of(keywords) : [];
+  if (parameter.rest === "list") return [{ kind: "many", of: positional.slice(index).flatMap(of) }];
+  if (!parameter.keyword) {
+    const given = positional.slice(0, index + 1).find((arg) => arg.kind === "spread") ?? positional[index];
+    if (given) return of(given);
+  }
+  if (!keywords) return initial();
+  const byName = memberValues(flow, of(keywords), parameter.name.replace(/^\$/, ""), undefined);
+  if (byName.length > 0) return byName;
+  // Ruby gathers keywords into a last hash parameter.
+  const gathers = unitOf(fn).reader.implicitCalls && !parameter.keyword && index === positional.length;
+  return gathers ? of(keywords) : initial();
+}
+
+/** The calls of a function, or of its class if it is the constructor. */
+export function callsOf(flow: Flow, fn: Fn): Call[] {
+  return usagesOf(flow, fn).flatMap((fact) => {
+    const call = parentOf(fact);
+    return call?.kind === "call" && call.callee === fact && referenceName(fact) !== "bind"
+      ? { fact: call, frame: undefined }
+      : [];
+  });
+}
+
+function usagesOf(flow: Flow, fn: Fn): Fact[] {
+  const owner = fn.role === "constructor" ? ownerOf(flow, fn) : undefined;
+  return referencesTo(flow, owner ?? fn);
+}
+
+function passedValues(flow: Flow, fn: Fn, index: number): Value[] {
+  const called = callsOf(flow, fn).flatMap((call) => argumentValues(flow, fn, index, call));
+  if (fn.role === "constructor") return called;
+  const calledBack = usagesOf(flow, fn).flatMap((fact) => {
+    const call = parentOf(fact);
+    return call?.kind === "call" && call.callee !== fact ? callbackValues(flow, fn, index, call, fact) : [];
+  });
+  return [...called, ...calledBack];
+}
+
+/** What a function gets from the call that it is passed to. */
+function callbackValues(flow: Flow, fn: Fn, index: number, call: FactOf<"call">, passed: Fact): Value[] {
+  const { callee, args } = call;
+  const name = referenceName(callee) ?? "";
+  const callees = flow.evaluate(callee);
+  const own = callees.flatMap((value) => literalOf(value, "function") ?? []);
+  if (own.length > 0) {
+    return own.flatMap((each) => {
+      const variable = unitOf(each)
+        .scopes.get(each)
+        ?.get(each.parameters[args.indexOf(passed)]?.name ?? "");
+      return (variable ? usesOf(variable) : []).flatMap((use) => {
+        const inner = parentOf(use);
+        if (inner?.kind !== "call" || inner.callee !== use) return [UNKNOWN];
+        const frame = frameFor(
+          each,
+          { kind: "literal", fact: each, frame: undefined },
+          { fact: call, frame: undefined },
+        );
+        return argumentValues(flow, fn, index, { fact: inner, frame });
+      });
+    });
+  }
+  const receiver = callee.kind === "member" ? flow.evaluate(callee.object) : [];
+  if (HANDS_ON.has(name)) return index === 0 && passed === args[0] ? receiver : [];
+  if (VISITS.has(name) || /^(array_(map|filter)|usort|sorted|sortBy)$/.test(name)) {
+    const others = args.filter((arg) => arg !== passed);
+    const isFree =
+      callee.kind !== "member" ||
+      (others.length > 0 && receiver.every(({ kind }) => kind === "outside") && !name.startsWith("reduce"));
+    const items = elementValues(flow, isFree ? others.flatMap((arg) => flow.evaluate(arg)) : receiver);
+    if (/^(reduce|inject)/.test(name))
+      return index === 1 ? items : others.flatMap((arg) => flow.evaluate(arg));
+    return index === 0 || /sort/i.test(name) ? items : [];
+  }
+  // An SDK's own callback gets an error, then the response.
+  const responses = callees
+    .filter(isTracked)
+    .flatMap((each) => flow.domain.call(each, { fact: call, frame: undefined }));
+  return responses.length > 0 && index === 1 ? responses : [UNKNOWN];
+}
+
+/** A fact in each call of its function, so that arguments which belong together stay together. */
+export function framesOf(flow: Flow, fact: Fact, levels: number): (Frame | undefined)[] {
+  let fn = enclosing(fact, "function");
+  while (fn && fn.name === undefined && parentOf(fn)?.kind === "call") fn = enclosing(fn, "function");
+  if (!fn || levels === 0 || fn.parameters.length === 0) return [undefined];
+  const callee = { kind: "literal" as const, fact: fn, frame: undefined };
+  const frames = callsOf(flow, fn).flatMap((call) =>
+    framesOf(flow, call.fact, levels - 1).map((outer) =>
+      frameFor(callee.fact, callee, { fact: call.fact, frame: frameAround(call.fact, outer) }),
+    ),
+  );
+  return frames.length > 0 ? frames : [undefined];
+}

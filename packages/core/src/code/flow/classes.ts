@@ -1,0 +1,189 @@
+import { definitionsOf } from "./exports.ts";
+import type { Fact, FactOf, TypeFact } from "./facts.ts";
+import { holdsWord } from "./program.ts";
+import { variableOf } from "./scopes.ts";
+import { enclosing, parentOf, unitOf } from "./tree.ts";
+import { typeValues, withType } from "./types.ts";
+import type { Unit } from "./unit.ts";
+import {
+  carries,
+  type Flow,
+  type Frame,
+  isTracked,
+  literalOf,
+  UNKNOWN,
+  type Value,
+  type ValueOf,
+} from "./values.ts";
+
+type Class = FactOf<"class">;
+type Member = { value?: Fact | undefined; type?: TypeFact | undefined };
+
+/** A member name that more files than this define is too common to say which one is meant. */
+const MAX_NAMESAKES = 6;
+
+export function selfValues(flow: Flow, at: Fact, frame: Frame | undefined): Value[] {
+  const owner = ownerOf(flow, at);
+  if (!owner) {
+    const object = enclosing(enclosing(at, "function") ?? at, "object");
+    return object ? flow.evaluate(object) : [UNKNOWN];
+  }
+  if (at.kind === "self" && at.base) return basesOf(flow, owner);
+  for (let each = frame; each; each = each.outer) if (each.self) return [each.self];
+  return [{ kind: "class", fact: owner, open: true }];
+}
+
+/** The class of the method that a fact stands in, or is. */
+export function ownerOf(flow: Flow, fact: Fact): Class | undefined {
+  for (let at: Fact | undefined = fact; at; at = parentOf(at)) {
+    if (at.kind === "class" && at !== fact) return at;
+    if (at.kind !== "function" || !at.owner) continue;
+    const { owner } = at;
+    return packageUnits(flow, unitOf(at), owner)
+      .flatMap((unit) => unit.all("class"))
+      .find((each) => each.name === owner);
+  }
+  return undefined;
+}
+
+function packageUnits(flow: Flow, unit: Unit, word: string): Unit[] {
+  const files = flow.program.siblings(unit.file).filter(({ text }) => holdsWord(text, word));
+  return files.flatMap(({ file }) => flow.program.unit(file) ?? []);
+}
+
+function basesOf(flow: Flow, fact: Class): Value[] {
+  return partsOf(flow, fact)
+    .flatMap((part) => part.bases)
+    .flatMap((base) => flow.evaluate(base))
+    .flatMap((value) => (value.kind === "alias" ? typeValues(flow, value.type, value.name) : [value]));
+}
+
+/** Ruby's classes can be opened again in other files. */
+function partsOf(flow: Flow, fact: Class): Class[] {
+  const unit = unitOf(fact);
+  if (!fact.qualified || unit.language.name !== "ruby") return [fact];
+  const others = definitionsOf(flow, unit, fact.qualified).filter((each) => each.kind === "class");
+  return [...new Set([fact, ...others])];
+}
+
+/** Declared in the class's body, or assigned to `self` in one of its methods. */
+function ownMembers(flow: Flow, fact: Class, name: string): Member[] {
+  return partsOf(flow, fact).flatMap((part) => {
+    const unit = unitOf(part);
+    const isSpread = unit.reader.exports === "folder";
+    return [
+      ...part.members.filter((member) => member.name === name),
+      ...(isSpread ? packageUnits(flow, unit, name) : [unit]).flatMap((each): Member[] => [
+        ...each
+          .all("function")
+          .flatMap((fn) => (fn.owner && fn.owner === part.name && fn.name === name ? { value: fn } : [])),
+        ...assignmentsToSelf(each, name).filter((assignment) => ownerOf(flow, assignment) === part),
+      ]),
+    ];
+  });
+}
+
+function assignmentsToSelf(unit: Unit, name: string): FactOf<"assign">[] {
+  return unit.references(name).flatMap((target) => {
+    const assignment = parentOf(target);
+    if (assignment?.kind !== "assign" || assignment.target !== target) return [];
+    if (target.kind === "name")
+      return unit.language.name === "java" && !assignment.declares ? assignment : [];
+    if (target.kind !== "member") return [];
+    const { object } = target;
+    const isOwn =
+      object.kind === "name" &&
+      (variableOf(object)?.isReceiver || object.name === enclosing(target, "class")?.name);
+    return object.kind === "self" || isOwn ? assignment : [];
+  });
+}
+
+function valuesOfMembers(flow: Flow, members: Member[]): Value[] {
+  const traced = (): Value[] => members.flatMap(({ value }) => (value ? flow.evaluate(value) : []));
+  return withType(flow, traced, members.find((member) => member.type)?.type);
+}
+
+function inherited(flow: Flow, fact: Class, name: string): Value[] | undefined {
+  const members = ownMembers(flow, fact, name);
+  const own = members.length > 0 ? valuesOfMembers(flow, members) : undefined;
+  if (own && !name.startsWith("@")) return own;
+  const fromBases = flow.guard(fact, () =>
+    basesOf(flow, fact).flatMap((base) => {
+      if (base.kind === "class") return inherited(flow, base.fact, name) ?? [];
+      if (!isTracked(base)) return [];
+      return flow.domain
+        .instances(base, fact)
+        .filter(isTracked)
+        .flatMap((each) => flow.domain.member(each, name, undefined));
+    }),
+  );
+  return own || fromBases.length > 0 ? [...(own ?? []), ...fromBases] : undefined;
+}
+
+/** Nothing, if neither the class, its bases nor (for an open one) its subclasses have it. */
+export function classMember(flow: Flow, holder: ValueOf<"class">, name: string): Value[] | undefined {
+  let values = inherited(flow, holder.fact, name);
+  if (holder.open && (values ?? []).every((value) => literalOf(value, "null"))) {
+    const below = subclassesOf(flow, holder.fact, name).flatMap((each) => ownMembers(flow, each, name));
+    if (below.length > 0) values = valuesOfMembers(flow, below);
+  }
+  return values?.map((value) =>
+    value.kind === "literal" && value.fact.kind === "function" ? { ...value, self: holder } : value,
+  );
+}
+
+/** The methods that stand in for an abstract one. */
+export function overridesOf(flow: Flow, fn: FactOf<"function">): Value[] {
+  const owner = parentOf(fn);
+  const { name } = fn;
+  if (owner?.kind !== "class" || !name || fn.role === "constructor" || fn.body.length > 2) return [];
+  const members = subclassesOf(flow, owner, name).flatMap((each) => ownMembers(flow, each, name));
+  return valuesOfMembers(flow, members);
+}
+
+/** Those in files that hold `word`. */
+export function subclassesOf(flow: Flow, base: Class, word: string): Class[] {
+  const { language } = unitOf(base);
+  if (!base.name) return [];
+  const extending = new RegExp(
+    `\\b(?:class|include|use)\\b[^{;]{0,200}?[\\s(,:.\\\\]${base.name.replace(/\W/g, "\\$&")}\\b`,
+  );
+  return flow.program
+    .holding(base.name, language)
+    .filter(({ text }) => text.includes(word) && extending.test(text))
+    .flatMap(({ file }) => flow.program.unit(file)?.all("class") ?? [])
+    .filter((each) => each !== base && descendsFrom(flow, each, base));
+}
+
+export function descendsFrom(flow: Flow, fact: Class, base: Class): boolean {
+  if (fact === base || (fact.qualified !== undefined && fact.qualified === base.qualified)) return true;
+  const bases = (): Value[] =>
+    basesOf(flow, fact).filter((each) => each.kind === "class" && descendsFrom(flow, each.fact, base));
+  return flow.guard(fact.bases, bases).length > 0;
+}
+
+/** A name of one word (`create`, `status`) belongs to too many things to tell which is meant. */
+export function isCompound(name: string): boolean {
+  return /[a-z0-9](_[a-z]|[A-Z])/.test(name);
+}
+
+/** For a receiver that cannot be traced: the members of this name in the repository's classes. */
+export function membersNamed(flow: Flow, name: string, from: Unit, isTelling: boolean): Value[] {
+  if (!isCompound(name) || !/^\w+$/.test(name)) return [];
+  const classes = flow.program.remember(`${from.language.name} has member ${name}`, () => {
+    const definition = new RegExp(
+      `\\b(?:def|function|func \\([^)]*\\)|async)\\s+(?:self\\.)?${name}\\b|^\\s+(?:\\w+ )*${name}\\([^)]*\\)[^;\\n]*\\{`,
+      "m",
+    );
+    const sources = flow.program.holding(name, from.language).filter(({ text }) => definition.test(text));
+    if (sources.length > MAX_NAMESAKES) return [];
+    const units = sources
+      .filter(({ text }) => isTelling || flow.domain.isTelling(text))
+      .flatMap(({ file }) => flow.program.unit(file) ?? []);
+    return units.filter((unit) => !unit.isTest).flatMap((unit) => unit.all("class"));
+  });
+  return classes
+    .filter((fact) => ownMembers(flow, fact, name).length > 0)
+    .flatMap((fact) => classMember(flow, { kind: "class", fact }, name) ?? [])
+    .filter((value) => carries(value) || literalOf(value, "function"));
+}

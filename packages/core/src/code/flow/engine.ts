@@ -1,0 +1,152 @@
+import { callValues } from "./calls.ts";
+import { selfValues } from "./classes.ts";
+import { globalValues, importValues } from "./exports.ts";
+import type { Fact } from "./facts.ts";
+import { elementValues, keyedValues, memberValues } from "./members.ts";
+import type { Program } from "./program.ts";
+import { parentOf, referenceName } from "./tree.ts";
+import { withType } from "./types.ts";
+import {
+  type Answer,
+  type Domain,
+  distinct,
+  type Flow,
+  type Frame,
+  isTracked,
+  literalOf,
+  PLAIN,
+  UNKNOWN,
+  type Value,
+} from "./values.ts";
+import { nameValues } from "./variables.ts";
+
+/** Questions within questions. Deeper than this, the JavaScript stack is at risk. */
+const MAX_DEPTH = 220;
+/** The work that one question may cause. Past it the answer is "unknown", which is listed, not dropped. */
+const MAX_STEPS = 60_000;
+
+/** Answers "what may this expression be?" by following it backwards, across functions and files. */
+export function createFlow(program: Program, domainOf: (flow: Flow) => Domain): Flow {
+  const shared = new Map<object, Answer>();
+  /** Answers that lean on a question still open. They hold only until it closes. */
+  const provisional: [Map<object, Answer>, object][] = [];
+  let depth = 0;
+  let steps = 0;
+  let oldestOpen = Number.POSITIVE_INFINITY;
+
+  function answer(answers: Map<object, Answer>, question: object, compute: () => Value[]): Value[] {
+    const known = answers.get(question);
+    if (known) {
+      oldestOpen = Math.min(oldestOpen, known.waitsOn ?? oldestOpen);
+      return known.values;
+    }
+    if (depth === 0) steps = 0;
+    if (depth > MAX_DEPTH || ++steps > MAX_STEPS) {
+      oldestOpen = 0;
+      return [UNKNOWN];
+    }
+    const [level, before, mark] = [depth++, oldestOpen, provisional.length];
+    oldestOpen = Number.POSITIVE_INFINITY;
+    // A value that flows into itself adds nothing to itself.
+    answers.set(question, { values: [], waitsOn: level });
+    const values = distinct(compute());
+    depth -= 1;
+    if (oldestOpen < level) {
+      answers.set(question, { values, waitsOn: oldestOpen });
+      provisional.push([answers, question]);
+      oldestOpen = Math.min(oldestOpen, before);
+    } else {
+      for (const [map, key] of provisional.splice(mark)) map.delete(key);
+      answers.set(question, { values });
+      oldestOpen = before;
+    }
+    return values;
+  }
+
+  const guarded = new Set<object>();
+  let domain: Domain | undefined;
+  const flow: Flow = {
+    program,
+    get domain() {
+      domain ??= domainOf(flow);
+      return domain;
+    },
+    evaluate: (fact, frame) => answer(frame?.answers ?? shared, fact, () => valuesOf(flow, fact, frame)),
+    once: (question, compute) => answer(shared, question, compute),
+    guard(subject, compute) {
+      if (guarded.has(subject)) return [];
+      guarded.add(subject);
+      const items = compute();
+      guarded.delete(subject);
+      return items;
+    },
+  };
+  return flow;
+}
+
+function valuesOf(flow: Flow, fact: Fact, frame: Frame | undefined): Value[] {
+  const of = (part: Fact | undefined): Value[] => (part ? flow.evaluate(part, frame) : []);
+  const narrowed = (values: Value[]): Value[] =>
+    values.map((value) => (isTracked(value) ? flow.domain.narrow(value, fact) : value));
+  switch (fact.kind) {
+    case "name":
+      return narrowed(nameValues(flow, fact, frame));
+    case "self":
+      return selfValues(flow, fact, frame);
+    case "global":
+      return globalValues(flow, fact);
+    case "import":
+      return importValues(flow, fact);
+    case "member":
+      return narrowed(memberValues(flow, of(fact.object), fact.name, { fact, frame }));
+    case "element":
+      if (fact.key) return keyedValues(flow, of(fact.of), of(fact.key), { fact, frame });
+      return elementValues(flow, of(fact.of), fact.index);
+    case "call":
+      return narrowed(callValues(flow, of(fact.callee), { fact, frame }));
+    case "object": {
+      const literal: Value = { kind: "literal", fact, frame };
+      const typed = fact.type ? withType(flow, () => [], fact.type) : [];
+      return [literal, ...typed.filter((value) => value.kind === "class" || isTracked(value))];
+    }
+    case "string":
+    case "null":
+    case "environment":
+      return [{ kind: "literal", fact, frame: undefined }];
+    case "template":
+    case "list":
+    case "function":
+      return [{ kind: "literal", fact, frame }];
+    case "spread":
+      return elementValues(flow, of(fact.of));
+    case "class":
+      return [{ kind: "class", fact }];
+    case "type": {
+      const parent = parentOf(fact);
+      const name = parent?.kind === "assign" ? referenceName(parent.target) : undefined;
+      return [{ kind: "alias", type: fact.type, name: name ?? "" }];
+    }
+    case "cast":
+      return withType(flow, () => of(fact.value), fact.type);
+    case "or":
+      return [...of(fact.left).filter((value) => !literalOf(value, "null")), ...of(fact.right)];
+    case "and":
+      return of(fact.right);
+    case "branch":
+      return [...of(fact.yes), ...of(fact.no)];
+    case "switch":
+      return fact.cases.flatMap((each) => of(each.body));
+    case "assign":
+    case "export":
+      return of(fact.value);
+    case "block":
+      return of(fact.body.at(-1));
+    case "return":
+    case "exit":
+      return [];
+    case "other":
+      return [UNKNOWN];
+    default:
+      return [PLAIN];
+  }
+}

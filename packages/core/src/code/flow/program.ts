@@ -1,0 +1,113 @@
+import { posix } from "node:path";
+import type { FileList } from "../files.ts";
+import type { Language } from "../languages/language.ts";
+import { languageOf } from "../languages/registry.ts";
+import { loadResolver, type Resolver } from "../modules/resolver.ts";
+import { type Grammar, loadParser, ParserCrash, parseWith, type Tree } from "../parser.ts";
+import { readSource } from "../source.ts";
+import type { Fact, FactReader } from "./facts.ts";
+import { append, linkUnit, type Unit } from "./unit.ts";
+
+export type Source = { file: string; text: string; language: Language; grammar: Grammar };
+
+/** A repository's code. Searching text is a hundred times cheaper than parsing, so a file is parsed on first need. */
+export type Program = {
+  sources: ReadonlyMap<string, Source>;
+  resolve: Resolver;
+  unit(file: string): Unit | undefined;
+  /** The files of a language in which this word stands. */
+  holding(word: string, language: Language): Source[];
+  /** The files of the same language in a file's folder. */
+  siblings(file: string): Source[];
+  /** The answer to a question about the code alone, computed once. */
+  remember<Item>(question: string, compute: () => Item[]): Item[];
+  /** Files that could not be read or turned into facts, with the cause. */
+  failures: Map<string, string>;
+};
+
+export async function loadProgram(repo: string, list: FileList): Promise<Program> {
+  const sources = new Map<string, Source>();
+  const folders = new Map<string, Source[]>();
+  const failures = new Map<string, string>();
+  for (const { path: file } of list.sources) {
+    const known = languageOf(file);
+    const text = readSource(repo, file);
+    if (!known || text === undefined) {
+      failures.set(file, "It cannot be read.");
+      continue;
+    }
+    const source = { file, text, ...known };
+    sources.set(file, source);
+    append(folders, `${known.language.name} ${posix.dirname(file)}`, source);
+  }
+  const all = [...sources.values()];
+  const parsers = await loadEach(
+    all.map(({ grammar }) => grammar),
+    loadParser,
+  );
+  const readers = await loadEach(
+    all.map(({ language }) => language),
+    (language) => language.facts(),
+  );
+  const units = new Map<string, Unit | undefined>();
+  const answers = new Map<string, unknown[]>();
+
+  function remember<Item>(question: string, compute: () => Item[]): Item[] {
+    if (!answers.has(question)) answers.set(question, compute());
+    return answers.get(question) as Item[];
+  }
+
+  function read({ file, text, language, grammar }: Source, reader: FactReader): Fact[] {
+    const code = language.codeOf?.(file, text) ?? text;
+    const parser = parsers.get(grammar);
+    let tree: Tree | undefined;
+    try {
+      tree = parser && parseWith(parser, code);
+      if (tree) return reader.read(tree.rootNode, code);
+      failures.set(file, "It cannot be parsed.");
+    } catch (error) {
+      if (!(error instanceof RangeError || error instanceof ParserCrash)) throw error;
+      failures.set(file, error instanceof ParserCrash ? "It cannot be parsed." : "It is nested too deeply.");
+    } finally {
+      tree?.delete();
+    }
+    return [];
+  }
+
+  return {
+    sources,
+    failures,
+    resolve: await loadResolver(repo, list.files),
+    unit(file) {
+      if (!units.has(file)) {
+        const source = sources.get(file);
+        const reader = source && readers.get(source.language);
+        units.set(file, source && reader && linkUnit({ ...source, reader }, read(source, reader)));
+      }
+      return units.get(file);
+    },
+    remember,
+    holding: (word, language) =>
+      remember(`${language.name} holds ${word}`, () =>
+        all.filter((each) => each.language === language && holdsWord(each.text, word)),
+      ),
+    siblings: (file) => folders.get(`${sources.get(file)?.language.name} ${posix.dirname(file)}`) ?? [],
+  };
+}
+
+async function loadEach<Key, Loaded>(
+  keys: Key[],
+  load: (key: Key) => Promise<Loaded>,
+): Promise<Map<Key, Loaded>> {
+  const loaded = new Map<Key, Loaded>();
+  for (const key of new Set(keys)) loaded.set(key, await load(key));
+  return loaded;
+}
+
+export function holdsWord(text: string, word: string): boolean {
+  if (word === "") return false;
+  for (let at = text.indexOf(word); at !== -1; at = text.indexOf(word, at + 1)) {
+    if (!/\w/.test(text.charAt(at - 1) + text.charAt(at + word.length))) return true;
+  }
+  return false;
+}

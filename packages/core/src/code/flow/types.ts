@@ -1,0 +1,92 @@
+import { callValues } from "./calls.ts";
+import type { TypeFact } from "./facts.ts";
+import { elementValues, memberValues } from "./members.ts";
+import { unitOf } from "./tree.ts";
+import {
+  carries,
+  type Flow,
+  isTracked,
+  isUntraced,
+  literalOf,
+  PLAIN,
+  UNKNOWN,
+  type Value,
+} from "./values.ts";
+
+/** What a value of this type may be. */
+export function typeValues(flow: Flow, type: TypeFact, name = ""): Value[] {
+  return flow.once(type, () => {
+    switch (type.kind) {
+      case "named":
+        return flow.evaluate(type.name).flatMap((value): Value[] => {
+          const instances = isTracked(value) ? flow.domain.instances(value, type.name) : [];
+          if (instances.length > 0) return instances;
+          if (value.kind === "alias") return typeValues(flow, value.type, value.name);
+          if (value.kind === "class") return [{ ...value, open: true }];
+          // Another library's wrapper, such as a page or a job, may hold what its argument names.
+          const wrapped = type.args?.flatMap((arg) => typeValues(flow, arg)) ?? [];
+          if (wrapped.some(carries)) {
+            const items: Value = { kind: "many", of: wrapped };
+            return [...wrapped, items, { kind: "wrapper", field: "data", of: [...wrapped, items] }];
+          }
+          return value.kind === "outside" && (value.path.length > 1 || !type.args) ? [value] : [UNKNOWN];
+        });
+      case "union":
+        return type.of.flatMap((each) => typeValues(flow, each, name));
+      case "list":
+        return [{ kind: "many", of: typeValues(flow, type.of, name) }];
+      case "tuple": {
+        const positions = type.of.map((each) => typeValues(flow, each));
+        return [{ kind: "many", of: positions.flat(), positions }];
+      }
+      case "field": {
+        const holders = typeValues(flow, type.of);
+        if (type.name === undefined) return elementValues(flow, holders);
+        return memberValues(flow, holders, type.name, undefined);
+      }
+      case "of-value": {
+        const values = flow.evaluate(type.value);
+        return type.called ? callValues(flow, values, undefined) : values;
+      }
+      case "record":
+      case "function":
+        return [{ kind: "declared", type, name }];
+      case "scalar":
+        return [PLAIN];
+      case "any":
+        return [UNKNOWN];
+    }
+  });
+}
+
+/** What was traced outranks what the code declares, which fills in where nothing was. */
+export function withType(flow: Flow, trace: () => Value[], type: TypeFact | undefined): Value[] {
+  if (!type) return trace();
+  const declared = typeValues(flow, type);
+  const tracked = declared.filter(isTracked);
+  const saysNothing = declared.every((value) => value.kind === "unknown" || value.kind === "plain");
+  const isOwn = declared.some((value) => isOwnType(value));
+  const values = trace().flatMap((value): Value[] => {
+    if (!isTracked(value)) return [value];
+    if (tracked.length > 0) return flow.domain.declare(value, tracked);
+    return [flow.domain.erase(value, isOwn ? "own-type" : "any")];
+  });
+  if (saysNothing) return values.length > 0 ? values : declared;
+  const kept = values.filter((value) => !isUntraced(value));
+  const isFilled = declared.some(carries)
+    ? kept.some(carries)
+    : kept.length === values.length && kept.some((value) => !literalOf(value, "null"));
+  return isFilled ? kept : [...kept, ...declared];
+}
+
+/** Whether a parameter's type leaves nothing to learn from its callers. */
+export function settlesValue(flow: Flow, type: TypeFact | undefined): boolean {
+  if (type?.kind !== "named" || type.args) return false;
+  return typeValues(flow, type).every((value) => value.kind === "outside" && value.path.length > 1);
+}
+
+/** A type that a compiler holds the code to, and that lacks the fields which it does not list. */
+function isOwnType(value: Value): boolean {
+  if (value.kind === "class") return unitOf(value.fact).language.name !== "ruby";
+  return value.kind === "declared" && value.type.kind === "record";
+}

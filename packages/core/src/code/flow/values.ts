@@ -1,0 +1,156 @@
+import type { Fact, FactOf, TypeFact } from "./facts.ts";
+import type { Program } from "./program.ts";
+import type { Unit } from "./unit.ts";
+
+/** A value that the domain follows, such as an API's object. Equal keys mean equal values. */
+export type Tracked = { kind: "tracked"; key: string };
+
+/** What an expression may be. A question is answered with every possibility. */
+export type Value =
+  | Tracked
+  /** A string, template, object, list, function, `null` or environment variable, as written. */
+  | { kind: "literal"; fact: Fact; frame: Frame | undefined; self?: Value }
+  /** A class of the repository or an instance of it. An `open` one may be of a subclass. */
+  | { kind: "class"; fact: FactOf<"class">; open?: boolean }
+  | { kind: "module"; files: string[]; units: Unit[]; specifier: string; from: Unit }
+  /** The name of a type alias or an interface. */
+  | { kind: "alias"; type: TypeFact; name: string }
+  /** Something that only a type of the repository describes. */
+  | { kind: "declared"; type: TypeFact; name: string }
+  /** A list that no literal spells out. */
+  | { kind: "many"; of: Value[]; positions?: Value[][] }
+  /** An object that no literal spells out. */
+  | { kind: "wrapper"; field: string; of: Value[] }
+  /** From another library, or the language itself. `made` is the last call on the way. */
+  | { kind: "outside"; path: string[]; made?: Call }
+  /** Traced to something of no interest: a number, a row of the repository's own. */
+  | { kind: "plain" }
+  /** It could be anything. `path` is the last names on the way to it. */
+  | { kind: "unknown"; path: string[] };
+
+export type ValueOf<Kind extends Value["kind"]> = Value & { kind: Kind };
+
+export type Call = { fact: FactOf<"call">; frame: Frame | undefined };
+
+/** One call of a function, so that a helper gives each caller its own value back. */
+export type Frame = {
+  fn: FactOf<"function">;
+  /** The arguments as written, or by position as values. */
+  args: Call | Value[][];
+  self: Value | undefined;
+  /** The frame in which the function was made. */
+  outer: Frame | undefined;
+  depth: number;
+  answers: Map<Fact, Answer>;
+};
+
+export type Answer = { values: Value[]; waitsOn?: number };
+
+/** The place at which a member is read. */
+export type Access = { fact: Fact; frame: Frame | undefined };
+
+/** How a value's type stops describing the whole of it. */
+export type Erasure = "any" | "own-type" | "schema";
+
+/** What is being followed. The engine knows code; the domain knows what an SDK gives. */
+export type Domain = {
+  /** The value of a module or global name that the repository does not define, if it is the domain's. */
+  outside(name: string, unit: Unit): Value | undefined;
+  member(value: Tracked, name: string, access: Access | undefined): Value[];
+  element(value: Tracked, index: number | undefined): Value[];
+  call(value: Tracked, call: Call | undefined): Value[];
+  /** The values of the type that this value names. */
+  instances(value: Tracked, at: Fact): Value[];
+  /** A traced value, once the code says that it is one of `declared`. */
+  declare(value: Tracked, declared: Tracked[]): Value[];
+  erase(value: Tracked, how: Erasure): Value;
+  /** The value as the conditions around this place leave it. */
+  narrow(value: Tracked, at: Fact): Value;
+  /** A member or a call's result that the engine cannot trace, where its spelling gives it away. */
+  recognise(value: ValueOf<"outside" | "unknown">, access: Access): Value[] | undefined;
+  /** What a function gets first, where no call shows it. */
+  received(fn: FactOf<"function">): Value[];
+  /** Whether it is an object or a list, with the methods that those have. */
+  isData(value: Tracked): boolean;
+  /** Whether a name speaks of the domain. */
+  isTelling(name: string): boolean;
+};
+
+export type Flow = {
+  program: Program;
+  domain: Domain;
+  evaluate(fact: Fact, frame?: Frame): Value[];
+  /** Computes once, like `evaluate`, for a question that may lead back to itself. */
+  once(question: object, compute: () => Value[]): Value[];
+  /** Computes anew each time, but gives nothing while the same thing is being computed. */
+  guard<Item>(subject: object, compute: () => Item[]): Item[];
+};
+
+export const UNKNOWN: Value = { kind: "unknown", path: [] };
+export const PLAIN: Value = { kind: "plain" };
+
+/** Enough names to spell a client, a resource and a method. */
+const MAX_PATH = 6;
+/** More possibilities than this say nothing new, and cost time at every step. */
+const MAX_UNTRACKED = 48;
+const MAX_UNTRACED = 6;
+
+export function extended(path: string[], name: string): string[] {
+  return path.length < MAX_PATH ? [...path, name] : [path[0] ?? "", ...path.slice(2), name];
+}
+
+export function isTracked(value: Value): value is Tracked {
+  return value.kind === "tracked";
+}
+
+export function isUntraced(value: Value): value is ValueOf<"outside" | "unknown"> {
+  return value.kind === "unknown" || value.kind === "outside";
+}
+
+export function literalOf<Kind extends Fact["kind"]>(value: Value, kind: Kind): FactOf<Kind> | undefined {
+  return value.kind === "literal" && value.fact.kind === kind ? (value.fact as FactOf<Kind>) : undefined;
+}
+
+export function stringsOf(values: Value[]): FactOf<"string">[] {
+  return values.flatMap((value) => literalOf(value, "string") ?? []);
+}
+
+/** Whether it is tracked, or a list of what is. */
+export function carries(value: Value): boolean {
+  return isTracked(value) || ((value.kind === "many" || value.kind === "wrapper") && value.of.some(carries));
+}
+
+export function distinct(values: Value[]): Value[] {
+  if (values.length < 2) return values;
+  const seen = new Set<unknown>();
+  const counts = { unknown: 0, outside: 0, other: 0 };
+  let overflows = false;
+  const kept = values.filter((value) => {
+    const key = keyOf(value);
+    if (seen.has(key)) return false;
+    seen.add(key);
+    if (carries(value)) return true;
+    if (isUntraced(value)) return ++counts[value.kind] <= MAX_UNTRACED;
+    overflows ||= ++counts.other > MAX_UNTRACKED;
+    return !overflows;
+  });
+  return overflows ? [...kept, UNKNOWN] : kept;
+}
+
+function keyOf(value: Value): unknown {
+  switch (value.kind) {
+    case "tracked":
+      return value.key;
+    case "literal":
+      return value.frame ? value : value.fact;
+    case "class":
+      return value.fact;
+    case "declared":
+      return value.type;
+    case "outside":
+    case "unknown":
+      return `${value.kind} ${value.path.join()}`;
+    default:
+      return value;
+  }
+}

@@ -1,0 +1,128 @@
+import { parameterValues } from "./arguments.ts";
+import { classMember, selfValues } from "./classes.ts";
+import { conditionsAt, settledBy } from "./conditions.ts";
+import { sharedValues } from "./exports.ts";
+import type { Fact, FactOf } from "./facts.ts";
+import { memberValues } from "./members.ts";
+import { type Variable, variableOf } from "./scopes.ts";
+import { enclosing, isWithin, parentOf, unitOf } from "./tree.ts";
+import { withType } from "./types.ts";
+import { carries, type Flow, type Frame, type Value } from "./values.ts";
+
+export function nameValues(flow: Flow, fact: FactOf<"name">, frame: Frame | undefined): Value[] {
+  const variable = variableOf(fact);
+  const values = variable ? variableValues(flow, variable, fact, frame) : freeValues(flow, fact, frame);
+  const named = values.map((value) =>
+    value.kind === "unknown" && value.path.length === 0 ? { ...value, path: [fact.name] } : value,
+  );
+  if (!variable || unitOf(fact).all("instance").length === 0) return named;
+  for (const condition of conditionsAt(fact)) {
+    if (condition.kind !== "test") continue;
+    for (const { test, holds } of settledBy(condition.test, condition.holds)) {
+      if (!holds || test.kind !== "instance" || test.value.kind !== "name") continue;
+      if (test.value.name !== fact.name) continue;
+      const tested = withType(flow, () => named, test.type);
+      if (tested.some(carries)) return tested;
+    }
+  }
+  return named;
+}
+
+/** With no `use`: as another file sees it. */
+export function variableValues(flow: Flow, variable: Variable, use?: Fact, frame?: Frame): Value[] {
+  if (variable.isReceiver) return selfValues(flow, use ?? variable.scope, frame);
+  const { assignments, keepsStart } = reaching(variable, use);
+  const traced = (): Value[] => [
+    ...(keepsStart && variable.parameter !== undefined
+      ? parameterValues(flow, variable, frameAround(variable.scope, frame))
+      : []),
+    ...assignments.flatMap(({ value }) => (value ? flow.evaluate(value, frameAround(value, frame)) : [])),
+  ];
+  const type = variable.assignments.find((assignment) => assignment.type)?.type;
+  const values = type ? withType(flow, traced, type) : traced();
+  const isOwnLiteral = values.length === 0 || !values.every((value) => value.kind === "class");
+  const additions = isOwnLiteral || use === undefined ? variable.additions : [];
+  const since = keepsStart ? 0 : Math.min(...assignments.map(({ start }) => start));
+  return [
+    ...values,
+    ...additions
+      .filter((each) => each.start >= since)
+      .flatMap((each) => flow.evaluate(each, frameAround(each, frame))),
+  ];
+}
+
+/** The part of a chain of frames that a fact can see. */
+export function frameAround(fact: Fact, frame: Frame | undefined): Frame | undefined {
+  let at = frame;
+  while (at && !isWithin(fact, at.fn)) at = at.outer;
+  return at;
+}
+
+function freeValues(flow: Flow, fact: FactOf<"name">, frame: Frame | undefined): Value[] {
+  const unit = unitOf(fact);
+  if (unit.reader.implicitSelf) {
+    const owners = selfValues(flow, fact, frame).filter(
+      (self) => self.kind === "class" && classMember(flow, self, fact.name) !== undefined,
+    );
+    if (owners.length > 0) return memberValues(flow, owners, fact.name, { fact, frame });
+  }
+  const shared = sharedValues(flow, unit, fact.name);
+  if (shared) return shared;
+  if (fact.name.startsWith("$")) return [{ kind: "unknown", path: [fact.name] }];
+  return [{ kind: "outside", path: [fact.name] }];
+}
+
+/** The assignments whose value a use may see, and whether it may still see the variable's first value. */
+function reaching(
+  variable: Variable,
+  use: Fact | undefined,
+): { assignments: FactOf<"assign">[]; keepsStart: boolean } {
+  const all = variable.assignments;
+  if (!use || all.length + (variable.parameter === undefined ? 0 : 1) < 2) {
+    return { assignments: all, keepsStart: true };
+  }
+  const fn = enclosing(use, "function");
+  const here = all.filter((each) => enclosing(each, "function") === fn);
+  const before = here.filter((each) => each.end <= use.start && !excludes(each, use));
+  const last = before.findLast((each) => each.value && alwaysRunsBefore(each, use));
+  if (last) return { assignments: before.filter((each) => each.start >= last.start), keepsStart: false };
+  const isLocal =
+    (variable.scope.kind === "function" ? variable.scope : enclosing(variable.scope, "function")) === fn;
+  const sees = (each: FactOf<"assign">): boolean =>
+    !isLocal || !here.includes(each) || before.includes(each) || sharesLoop(each, use);
+  return { assignments: all.filter(sees), keepsStart: true };
+}
+
+/** The facts from one up to, and with, the nearest that also holds the other. */
+function pathToShared(fact: Fact, other: Fact): Fact[] {
+  const path = [fact];
+  for (let at = parentOf(fact); at; at = parentOf(at)) {
+    path.push(at);
+    if (isWithin(other, at)) break;
+  }
+  return path;
+}
+
+function alwaysRunsBefore(assignment: Fact, use: Fact): boolean {
+  const path = pathToShared(assignment, use);
+  return path.slice(1, -1).every((at, index) => {
+    if (at.kind === "branch") return path[index] === at.test;
+    if (at.kind === "and" || at.kind === "or") return path[index] === at.left;
+    return at.kind !== "switch" && !(at.kind === "block" && at.optional);
+  });
+}
+
+/** They stand in different arms of one branch or switch. */
+function excludes(assignment: Fact, use: Fact): boolean {
+  const [arm, shared] = pathToShared(assignment, use).slice(-2);
+  if (shared?.kind === "branch") return arm !== shared.test;
+  return shared?.kind === "switch" && arm !== shared.subject;
+}
+
+function sharesLoop(assignment: Fact, use: Fact): boolean {
+  if (excludes(assignment, use) || isWithin(use, assignment)) return false;
+  for (let at = parentOf(use); at && at.kind !== "function"; at = parentOf(at)) {
+    if (at.kind === "block" && at.optional && isWithin(assignment, at)) return true;
+  }
+  return false;
+}

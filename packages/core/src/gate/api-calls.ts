@@ -1,0 +1,96 @@
+import { framesOf } from "../code/flow/arguments.ts";
+import type { Fact, FactOf } from "../code/flow/facts.ts";
+import { isAssigned } from "../code/flow/scopes.ts";
+import { parentOf, referenceName, spelledPath } from "../code/flow/tree.ts";
+import type { Unit } from "../code/flow/unit.ts";
+import { isUntraced, type Value } from "../code/flow/values.ts";
+import { senderOf } from "./api-domain.ts";
+import { isApi, type Sender } from "./api-values.ts";
+import { type HttpRequest, httpRequests, maySend } from "./http.ts";
+import type { Search } from "./search.ts";
+
+/** One use of an operation. A method that is only named, as by a mock, has no `call`. */
+export type ApiCall = Pick<HttpRequest, "operation" | "url" | "query"> & {
+  call: FactOf<"call"> | undefined;
+  sender: Sender;
+  /** For an SDK: the atlas's name of the method, and its path as written. */
+  method?: { name: string; path: string[] };
+  parameters(): Value[];
+  typed: boolean;
+  doubtful: boolean;
+};
+
+/** Wrappers around a wrapper of `fetch`: each level is traced with its own callers' arguments. */
+const WRAPPER_LEVELS = 2;
+
+export function apiCallsIn(search: Search, unit: Unit): ApiCall[] {
+  return [...methodsIn(search, unit), ...requestsIn(search, unit)];
+}
+
+function methodsIn({ flow, catalog }: Search, unit: Unit): ApiCall[] {
+  const sdk = catalog.sdkOf(unit);
+  if (!sdk) return [];
+  const named = unit.all("call").flatMap(({ callee }) => (callee.kind === "name" ? [callee] : []));
+  return [...unit.all("member"), ...named].flatMap((fact) => {
+    const parent = parentOf(fact);
+    const call = parent?.kind === "call" && parent.callee === fact ? parent : undefined;
+    const isNamedOnly = !call && (parent?.kind !== "member" || unit.isTest || unit.reader.implicitCalls);
+    if ((!call && !isNamedOnly) || isAssigned(fact) || !catalog.mayBeMethod(spelledPath(fact), sdk))
+      return [];
+    const parameters = (): Value[] => call?.args.flatMap((arg) => flow.evaluate(arg)) ?? [];
+    return flow
+      .evaluate(fact)
+      .filter(isApi)
+      .flatMap((value) => {
+        if (value.role !== "sdk") return [];
+        return catalog.methodsAt(value.path, sdk).map(({ operation, name }) => ({
+          operation,
+          call,
+          url: { fact, at: fact.kind === "member" ? fact.at : fact },
+          query: [],
+          sender: senderOf(catalog, value),
+          method: { name, path: value.path },
+          parameters,
+          typed: value.typed,
+          doubtful: value.doubtful === true,
+        }));
+      });
+  });
+}
+
+function requestsIn({ flow, catalog, sendsHttp }: Search, unit: Unit): ApiCall[] {
+  const hasRoutes = catalog.sdkOf(unit)?.envelope === true;
+  if (!sendsHttp && !hasRoutes) return [];
+  return unit.all("call").flatMap((call) => {
+    if (call.args.length === 0 || !maySend(referenceName(call.callee) ?? "")) return [];
+    return flow.evaluate(call.callee).flatMap((callee) => {
+      const sdk = isApi(callee) && callee.role === "sdk" ? callee : undefined;
+      const library = sdk
+        ? { path: sdk.path, isSdk: true }
+        : isUntraced(callee)
+          ? { ...callee, isSdk: isRoute(call.args[0]) }
+          : undefined;
+      if (!library) return [];
+      const anywhere = httpRequests(flow, catalog, { fact: call, frame: undefined }, library);
+      const isWrapper = new Set(anywhere.map(({ operation }) => operation)).size > 1;
+      const requests = isWrapper
+        ? framesOf(flow, call, WRAPPER_LEVELS).flatMap((frame) =>
+            httpRequests(flow, catalog, { fact: call, frame }, library),
+          )
+        : anywhere;
+      return requests.map((request) => ({
+        ...request,
+        call,
+        sender: sdk ? senderOf(catalog, sdk) : { kind: "http" as const, call, settings: request.settings },
+        parameters: () => request.parameters,
+        typed: false,
+      }));
+    });
+  });
+}
+
+/** `GET /teams/{team_id}`, as only an SDK takes it. */
+function isRoute(fact: Fact | undefined): boolean {
+  const first = fact?.kind === "template" ? fact.parts[0] : fact;
+  return first?.kind === "string" && /^(GET|POST|PUT|PATCH|DELETE) \//.test(first.value);
+}

@@ -1,0 +1,178 @@
+import type { Fact } from "../code/flow/facts.ts";
+import { variableOf } from "../code/flow/scopes.ts";
+import { receiverOf, unitOf } from "../code/flow/tree.ts";
+import type { Unit } from "../code/flow/unit.ts";
+import { lockedSdk } from "../code/manifests/locked-sdk.ts";
+import { positionAt } from "../code/source.ts";
+import type { Provider } from "../providers/provider.ts";
+import type { Client, LockedSdk, Pin } from "../run/record/site.ts";
+import { isApi, type Provenance, type Sender, senderKey } from "./api-values.ts";
+import type { Repository, Survey } from "./findings.ts";
+import { headerPins, optionPins, settingPins } from "./pins.ts";
+
+/** A client before its version is worked out. */
+export type Draft = Pick<Client, "id" | "file" | "line" | "pins" | "sdk"> & {
+  /** Made by code that the repository does not have, or sent with no SDK: no default applies. */
+  kind: "sdk" | "injected" | "http";
+  /** Its SDK always sends the version that it was built for. */
+  isFixed: boolean;
+  isTest: boolean;
+};
+
+export type Clients = {
+  all(): Draft[];
+  /** The clients whose values these are. */
+  of(provenance: Provenance & { from: "call" }): Draft[];
+  /** The clients that code in this file may be using, where nothing says which. */
+  near(file: string): Draft[];
+};
+
+/** Finds every client, whether or not a changed value comes from it: an upgrade moves them all. */
+export function findClients(
+  { repo, list, program }: Repository,
+  provider: Provider,
+  { search, units, calls }: Survey,
+): Clients {
+  const { flow, catalog } = search;
+  const drafts = new Map<string, Draft[]>();
+  const sdkOf = ({ file, language }: Pick<Unit, "file" | "language">): LockedSdk | undefined => {
+    const name = provider.releases.packages[language.ecosystem];
+    return name ? lockedSdk(repo, list.files, file, language.ecosystem, name) : undefined;
+  };
+  const scopeOf = (unit: Unit): string => `${unit.language.name} ${sdkOf(unit)?.manifest}`;
+  const settings = units.flatMap((unit) => settingPins(search, unit));
+
+  function draft(key: string, at: Fact, kind: Draft["kind"], pins: Pin[]): Draft[] {
+    const unit = unitOf(at);
+    const { line } = positionAt(unit.text, at.start);
+    const isFixed = kind !== "http" && catalog.sdkOf(unit)?.pins?.fixed === true;
+    const made =
+      drafts.get(key) ??
+      byVersion(pins).map((group): Draft => {
+        const taken = [...drafts.values()]
+          .flat()
+          .filter((each) => each.file === unit.file && each.line === line).length;
+        const suffix = taken + byVersion(pins).length > 1 ? `#${group[0]?.value ?? taken + 1}` : "";
+        return {
+          id: `${unit.file}:${line}${suffix}`,
+          file: unit.file,
+          line,
+          pins: group,
+          sdk: kind === "http" ? undefined : sdkOf(unit),
+          kind,
+          isFixed,
+          isTest: unit.isTest,
+        };
+      });
+    drafts.set(key, made);
+    return made;
+  }
+
+  function globals(unit: Unit, at: Fact): Draft[] {
+    const set = settings.filter(
+      ({ sender, fact }) => sender === "global" && scopeOf(unitOf(fact)) === scopeOf(unit),
+    );
+    // A one-off script's pin is in force only in that script.
+    const own = set.filter(({ fact }) => unitOf(fact) === unit);
+    const shared = set.filter(
+      ({ fact }) =>
+        !unitOf(fact).isTest && !/(^|\/)(migrations?|scripts?|examples?|commands)\//.test(unitOf(fact).file),
+    );
+    const pinned = (own.length > 0 ? own : shared).flatMap(({ fact, pins }) =>
+      draft(`global ${unitOf(fact).file}:${fact.start}`, fact, "sdk", pins),
+    );
+    return pinned.length > 0 ? pinned : draft(`global ${scopeOf(unit)}`, at, "sdk", []);
+  }
+
+  function ofSender(sender: Sender, at: Fact | undefined): Draft[] {
+    const key = senderKey(sender);
+    if (sender.kind === "made") {
+      const pins = [
+        ...optionPins(search, sender.call.args),
+        ...headerPins(search, sender.call.args),
+        ...settings.flatMap((each) => (each.sender === key ? each.pins : [])),
+      ];
+      return draft(key, sender.call, "sdk", pins);
+    }
+    if (sender.kind === "http") {
+      const pins = headerPins(search, sender.settings);
+      return draft(`http ${pins[0] ? `${pins[0].file}:${pins[0].start}` : ""}`, sender.call, "http", pins);
+    }
+    const { unit } = sender;
+    if (sender.kind === "global") return globals(unit, at ?? unit.root);
+    const known = around(unit);
+    return known.length > 0 ? known : draft(`injected ${scopeOf(unit)}`, at ?? unit.root, "injected", []);
+  }
+
+  function around(unit: Pick<Unit, "file" | "language">): Draft[] {
+    const isKin = (each: Draft): boolean =>
+      program.sources.get(each.file)?.language === unit.language && each.kind !== "http" && !each.isTest;
+    const kin = [...drafts].flatMap(([key, each]) => (key.startsWith("request") ? [] : each)).filter(isKin);
+    const here = kin.filter(({ file }) => file === unit.file);
+    const manifest = sdkOf(unit)?.manifest;
+    const same = kin.filter(({ sdk }) => sdk?.manifest === manifest);
+    const served = same.filter(({ file }) => !/(^|\/)(migrations?|scripts?|examples?)\//.test(file));
+    return [here, served, same, manifest === undefined ? kin : []].find((each) => each.length > 0) ?? [];
+  }
+
+  function of({ sender, call }: Provenance & { from: "call" }): Draft[] {
+    const pins =
+      call?.kind === "call" && sender.kind !== "http"
+        ? [...optionPins(search, call.args), ...headerPins(search, call.args)]
+        : [];
+    if (!call || pins.length === 0) return ofSender(sender, call);
+    return draft(`request ${pins.map(({ file, start }) => `${file}:${start}`).join()}`, call, "sdk", pins);
+  }
+
+  for (const call of units
+    .flatMap((unit) => unit.all("call"))
+    .filter(({ callee }) => isImported(callee, 0))) {
+    for (const value of flow.evaluate(call).filter(isApi)) {
+      if (value.role === "sdk" && value.sender?.kind === "made") ofSender(value.sender, call);
+    }
+  }
+  for (const { fact, sender } of settings) if (sender === "global") globals(unitOf(fact), fact);
+  const byTest = calls.toSorted(
+    (a, b) => Number(unitOf(a.url.fact).isTest) - Number(unitOf(b.url.fact).isTest),
+  );
+  for (const isInjected of [false, true]) {
+    for (const { sender, call, url } of byTest) {
+      if ((sender.kind === "injected") === isInjected)
+        of({ from: "call", sender, call: call ?? url.fact, path: [] });
+    }
+  }
+
+  return {
+    all: () => [...drafts.values()].flat(),
+    of,
+    near(file) {
+      const unit = program.unit(file);
+      const known = unit ? around(unit) : [];
+      if (known.length > 0) return known;
+      const all = [...drafts.values()].flat().filter(({ isTest }) => !isTest);
+      return all.length > 0 || !unit
+        ? all
+        : ofSender({ kind: catalog.sdkOf(unit)?.static ? "global" : "injected", unit }, undefined);
+    },
+  };
+}
+
+/** One group of pins for each version that a client may be made with. A pin that is not written out decides for all. */
+function byVersion(pins: Pin[]): Pin[][] {
+  if (pins.length === 0 || pins.some(({ kind }) => kind !== "literal" && kind !== "constant")) return [pins];
+  return [...new Set(pins.map(({ value }) => value))].map((version) =>
+    pins.filter(({ value }) => value === version),
+  );
+}
+
+/** Whether a callee is spelled from an import, so that tracing it costs little. */
+function isImported(fact: Fact, hops: number): boolean {
+  if (fact.kind === "import" || fact.kind === "global") return true;
+  if (fact.kind === "or") return isImported(fact.left, hops) || isImported(fact.right, hops);
+  if (fact.kind === "name") {
+    const assignments = hops < 4 ? (variableOf(fact)?.assignments ?? []) : [];
+    return assignments.some(({ value }) => value !== undefined && isImported(value, hops + 1));
+  }
+  const receiver = receiverOf(fact);
+  return receiver !== undefined && isImported(receiver, hops);
+}

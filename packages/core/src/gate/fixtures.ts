@@ -1,0 +1,164 @@
+import type { Shape } from "../api/atlas.ts";
+import type { Fact, FactOf } from "../code/flow/facts.ts";
+import { elementValues, memberValues } from "../code/flow/members.ts";
+import { parentOf, referenceName, spelledPath, unitOf } from "../code/flow/tree.ts";
+import { typeValues } from "../code/flow/types.ts";
+import type { Unit } from "../code/flow/unit.ts";
+import { literalOf, stringsOf, type Value } from "../code/flow/values.ts";
+import { variableValues } from "../code/flow/variables.ts";
+import { payloadData } from "./api-data.ts";
+import { isApi } from "./api-values.ts";
+import { objectsIn, own } from "./catalog.ts";
+import { type Finding, placed, type Search } from "./search.ts";
+
+/** A literal of a test, with the API's shape that it stands in for. */
+type Standin = { values: Value[]; shape: Shape };
+
+const STUBS =
+  /^(mock(Resolved|Return)Value(Once)?|mockImplementation(Once)?|resolves|returns|and_return|willReturn|andReturn|thenReturn|fn)$/;
+const ASSERTS = /^(expect|assert\w*|to[A-Z]\w*|objectContaining|eq|match|equal\w*|deep\w*Equal)$/;
+
+/** The keys, in a test's literals of API objects, that are changed fields. */
+export function fixturesIn(search: Search, unit: Unit): Finding[] {
+  const standins = [
+    ...unit.all("object").flatMap((fact) => (isAsserted(fact) ? [] : selfNamed(search, fact))),
+    ...[...unit.all("cast"), ...unit.all("assign")].flatMap((fact) => declared(search, fact)),
+    ...unit.all("call").flatMap((call) => [...stubbed(search, call), ...passed(search, call)]),
+  ];
+  return standins.flatMap(({ values, shape }) => keysOf(search, values, shape));
+}
+
+function isAsserted(fact: Fact): boolean {
+  let at = parentOf(fact);
+  while (at?.kind === "object" || at?.kind === "list") at = parentOf(at);
+  return at?.kind === "call" && ASSERTS.test(referenceName(at.callee) ?? "");
+}
+
+/** `{ object: "invoice" }`, and `{ type: "invoice.paid", data: { object } }`. */
+function selfNamed({ flow, catalog }: Search, fact: FactOf<"object">): Standin[] {
+  const written = (name: string): string[] =>
+    fact.entries.flatMap((entry) =>
+      entry.name === name ? stringsOf(flow.evaluate(entry.value)).map(({ value }) => value) : [],
+    );
+  const values: Value[] = [{ kind: "literal", fact, frame: undefined }];
+  const named = written("object").filter((name) => Object.hasOwn(catalog.atlas.objects, name));
+  const payload = (): Value[] =>
+    memberValues(flow, memberValues(flow, values, "data", undefined), "object", undefined);
+  return [
+    ...named.map((name): Standin => ({ values, shape: { kind: "object", name } })),
+    ...written("type")
+      .flatMap((type) => own(catalog.atlas.events, type) ?? [])
+      .map((shape) => ({ values: payload(), shape })),
+  ];
+}
+
+function shapesOf(values: Value[]): Shape[] {
+  return values.filter(isApi).flatMap((value) => (value.role === "data" ? [value.shape] : []));
+}
+
+function declared({ flow }: Search, { type, value }: FactOf<"cast" | "assign">): Standin[] {
+  if (!type || !value) return [];
+  return shapesOf(typeValues(flow, type)).map((shape) => ({ values: flow.evaluate(value), shape }));
+}
+
+/** What a mock of an SDK method is told to return. */
+function stubbed({ flow, catalog }: Search, call: FactOf<"call">): Standin[] {
+  const keywords = call.args.find((arg) => arg.kind === "object" && arg.keywords);
+  const given = keywords ? memberValues(flow, flow.evaluate(keywords), "return_value", undefined) : [];
+  if (given.length === 0 && !STUBS.test(referenceName(call.callee) ?? "")) return [];
+  const returned = (arg: Fact): Value[] =>
+    arg.kind === "function"
+      ? unitOf(arg)
+          .returnsOf(arg)
+          .flatMap(({ value }) => (value ? flow.evaluate(value) : []))
+      : flow.evaluate(arg);
+  const values = given.length > 0 ? given : call.args.flatMap(returned);
+  const sdk = catalog.sdkOf(unitOf(call));
+  const methods = namesAround(call).flatMap((path) =>
+    path.flatMap((_, start) =>
+      [2, 3].flatMap((length) =>
+        start + length <= path.length ? catalog.methodsAt(path.slice(start, start + length), sdk) : [],
+      ),
+    ),
+  );
+  return methods
+    .flatMap(({ operation }) => own(catalog.atlas.operations, operation) ?? [])
+    .map(({ returns }) => ({ values, shape: returns }));
+}
+
+/** The names that say what a stub stands for: along its chain, in its arguments, or in the keys above it. */
+function namesAround(call: FactOf<"call">): string[][] {
+  const paths: string[][] = [];
+  for (
+    let at: Fact | undefined = call;
+    at;
+    at = at.kind === "call" ? at.callee : at.kind === "member" ? at.object : undefined
+  ) {
+    if (at.kind === "call")
+      paths.push(
+        spelledPath(at.callee),
+        at.args.flatMap((arg) => (arg.kind === "string" ? arg.value.split(".") : spelledPath(arg))),
+      );
+  }
+  const keys: string[] = [];
+  for (let child: Fact = call, at = parentOf(call); at; child = at, at = parentOf(at)) {
+    if (at.kind === "assign") keys.unshift(...spelledPath(at.target));
+    if (at.kind !== "object") break;
+    keys.unshift(at.entries.find(({ value }) => value === child)?.name ?? "");
+  }
+  return [...paths, keys];
+}
+
+/** A literal passed to a function of the repository whose parameter is the API's object in production. */
+function passed({ flow, catalog }: Search, call: FactOf<"call">): Standin[] {
+  return call.args.flatMap((arg, index) => {
+    const values =
+      arg.kind === "object" || arg.kind === "name"
+        ? flow.evaluate(arg).filter((value) => literalOf(value, "object"))
+        : [];
+    if (values.length === 0) return [];
+    return flow.evaluate(call.callee).flatMap((callee) => {
+      const fn = literalOf(callee, "function");
+      const variable =
+        fn &&
+        !unitOf(fn).isTest &&
+        unitOf(fn)
+          .scopes.get(fn)
+          ?.get(fn.parameters[index]?.name ?? "");
+      const real = variable ? variableValues(flow, variable) : [];
+      const payloads = real
+        .filter(isApi)
+        .flatMap((value) =>
+          value.role === "payload" ? (payloadData(catalog, value, () => false) ?? []) : [],
+        );
+      return shapesOf([...real, ...payloads]).map((shape) => ({ values, shape }));
+    });
+  });
+}
+
+function keysOf(search: Search, values: Value[], shape: Shape): Finding[] {
+  const { flow, catalog } = search;
+  return values.flatMap((value) => {
+    if (value.kind !== "literal" || !unitOf(value.fact).isTest) return [];
+    const { fact, frame } = value;
+    return flow.guard(fact, () => {
+      if (fact.kind === "list") return keysOf(search, elementValues(flow, [value]), shape);
+      if (fact.kind !== "object") return [];
+      const objects = objectsIn(shape);
+      return fact.entries.flatMap(({ name: written, at, value: inner }): Finding[] => {
+        const below = (next: Shape): Finding[] => keysOf(search, flow.evaluate(inner, frame), next);
+        if (written === undefined || (written === "data" && shape.kind === "page")) return below(shape);
+        const name = catalog.nameAmong(search.fields, written, unitOf(fact)) ?? written;
+        const changes = (search.fields[name] ?? []).filter(
+          ({ target }) => target.value === undefined && target.objects.some((each) => objects.includes(each)),
+        );
+        return [
+          ...changes.map(
+            (change): Finding => ({ change, kind: "fixture", ...placed(fact, at), provenances: [] }),
+          ),
+          ...objects.flatMap((object) => own(catalog.fields(object), name) ?? []).flatMap(below),
+        ];
+      });
+    });
+  });
+}

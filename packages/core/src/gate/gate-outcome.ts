@@ -1,0 +1,86 @@
+import picomatch from "picomatch";
+import type { Config } from "../run/config/schema.ts";
+import type { Change } from "../run/record/change.ts";
+import type { Outcome } from "../run/record/outcome.ts";
+import type { Site } from "../run/record/site.ts";
+import { escaped } from "./spelling.ts";
+
+export type Evidence = {
+  sites: Site[];
+  /** `file:line` of the reads that already fall back on the replacement. */
+  fallbacks: string[];
+  /** The unsearched files that hold the changed name. */
+  gaps: string[];
+  isApiUsed: boolean;
+};
+
+/** Why the config leaves a change, or one of its files, alone. */
+export function ignoredBecause({ ignore }: Config, change: Change, file?: string): string | undefined {
+  const rule = ignore.find(({ change: pattern, path }) => {
+    const names =
+      pattern === undefined ? undefined : new RegExp(`^${pattern.split("*").map(escaped).join(".*")}$`);
+    if (names && !names.test(change.subject) && !names.test(change.id)) return false;
+    return (
+      path === undefined ||
+      (file !== undefined && picomatch([path, `${path.replace(/\/$/, "")}/**`], { dot: true })(file))
+    );
+  });
+  return rule && `The config's \`ignore\` leaves this alone: ${rule.reason}`;
+}
+
+export function withIgnored(config: Config, change: Change, site: Site): Site {
+  const reason = ignoredBecause(config, change, site.file);
+  return reason
+    ? { ...site, gate: "not-needed", brokenToday: false, waitsFor: undefined, verdict: "left", reason }
+    : site;
+}
+
+function listed(places: string[]): string {
+  const shown = places
+    .slice(0, 3)
+    .map((place) => `\`${place}\``)
+    .join(", ");
+  return places.length > 3 ? `${shown} and ${places.length - 3} more` : shown;
+}
+
+/** What the gate alone can settle. Nothing: a site may change, and later stages decide. */
+export function outcomeOf(
+  change: Change,
+  { sites, fallbacks, gaps, isApiUsed }: Evidence,
+): Outcome | undefined {
+  const live = sites.filter(({ gate }) => gate !== "not-needed");
+  const real = live.filter(({ certainty, origin }) => certainty === "confirmed" && origin !== "test");
+  if (real.some(({ gate }) => gate !== "held")) return undefined;
+  const uncertain = live.filter(({ certainty }) => certainty === "uncertain");
+  const held = real[0] ?? live.find(({ certainty }) => certainty === "confirmed");
+  const isAllHeld = (real.length > 0 ? [...real, ...uncertain] : live).every(({ gate }) => gate === "held");
+  if (held && isAllHeld) return { outcome: "held", reason: held.reason ?? "" };
+
+  const places = (among: Site[]): string =>
+    listed([...new Set(among.map(({ file, line }) => `${file}:${line}`))]);
+  if (uncertain.length > 0) {
+    return {
+      outcome: "needs-human",
+      reason: `It cannot be told whether ${places(uncertain)} ${uncertain.length > 1 ? "use" : "uses"} it. Check by hand, or name the file under \`ignore\` in the config.`,
+    };
+  }
+  if (live.length > 0) return { outcome: "needs-human", reason: `Only tests use it: ${places(live)}.` };
+  if (gaps.length > 0)
+    return {
+      outcome: "needs-human",
+      reason: `Its name stands in ${listed(gaps)}, which could not be searched.`,
+    };
+  if (sites[0]) return { outcome: "not-needed", reason: sites[0].reason ?? "" };
+  if (fallbacks.length > 0)
+    return {
+      outcome: "not-needed",
+      reason: `It is read only beside its replacement, in ${listed(fallbacks)}.`,
+    };
+  if (change.target.on === "api" && isApiUsed) {
+    return {
+      outcome: "needs-human",
+      reason: "It concerns every call of the API, so no one line can be named.",
+    };
+  }
+  return { outcome: "no-usages" };
+}

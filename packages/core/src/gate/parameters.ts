@@ -1,0 +1,69 @@
+import type { Entry, Fact, Span } from "../code/flow/facts.ts";
+import { elementValues } from "../code/flow/members.ts";
+import { unitOf } from "../code/flow/tree.ts";
+import { type Flow, literalOf, stringsOf, type Value } from "../code/flow/values.ts";
+import type { Search } from "./search.ts";
+
+/** A parameter where its name is written. `fact` is any fact of that file. */
+export type Passed = { fact: Fact; at: Span; values(): Value[] };
+
+/** The entries at a path of parameter names, through lists, spreads and variables. `*` is any name. */
+export function passedAt(search: Search, values: Value[], path: string[]): Passed[] {
+  const { flow, catalog } = search;
+  const [wanted = "", ...rest] = path;
+  return values.flatMap((value): Passed[] => {
+    if (value.kind === "many" || literalOf(value, "list")) {
+      const subject = value.kind === "literal" ? value.fact : value;
+      return flow.guard(subject, () => passedAt(search, elementValues(flow, [value]), path));
+    }
+    const object = literalOf(value, "object");
+    if (!object || value.kind !== "literal") return [];
+    return object.entries.flatMap((entry): Passed[] => {
+      const inner = (): Value[] => flow.evaluate(entry.value, value.frame);
+      if (entry.name === undefined && !entry.key)
+        return flow.guard(entry, () => passedAt(search, inner(), path));
+      return namesOf(flow, entry, object).flatMap(({ name, fact, at }): Passed[] => {
+        if (name.includes("[")) return formEncoded(name, path, { fact, at, values: inner });
+        if (wanted !== "*" && catalog.nameAmong({ [wanted]: true }, name, unitOf(object)) === undefined)
+          return [];
+        return rest.length === 0 ? [{ fact, at, values: inner }] : passedAt(search, inner(), rest);
+      });
+    });
+  });
+}
+
+function namesOf(
+  flow: Flow,
+  { name, at, key }: Entry,
+  object: Fact,
+): { name: string; fact: Fact; at: Span }[] {
+  if (name !== undefined) return [{ name, fact: object, at: at ?? object }];
+  return key ? stringsOf(flow.evaluate(key)).map((fact) => ({ name: fact.value, fact, at: fact })) : [];
+}
+
+/** `phases[0][coupon]` */
+function formEncoded(name: string, path: string[], passed: Passed): Passed[] {
+  const parts = [...name.matchAll(/[a-z_]\w*/gi)];
+  const last = parts[path.length - 1];
+  if (!last || !path.every((wanted, index) => wanted === "*" || parts[index]?.[0] === wanted)) return [];
+  const start = passed.at.start + last.index;
+  return [{ ...passed, at: { start, end: start + last[0].length } }];
+}
+
+/** Whether every name that these values pass is written out. */
+export function isComplete(flow: Flow, values: Value[]): boolean {
+  return values.every((value) => {
+    if (value.kind !== "literal") return value.kind === "plain";
+    const { fact, frame } = value;
+    const inner =
+      fact.kind === "list"
+        ? fact.items
+        : fact.kind === "object"
+          ? fact.entries.flatMap((entry) => (entry.name === undefined ? entry.value : []))
+          : [];
+    return (
+      flow.guard(fact, () => inner.filter((each) => !isComplete(flow, flow.evaluate(each, frame)))).length ===
+      0
+    );
+  });
+}

@@ -1,0 +1,110 @@
+import type { Fact } from "../code/flow/facts.ts";
+import { memberValues } from "../code/flow/members.ts";
+import { parentOf, unitOf } from "../code/flow/tree.ts";
+import type { Unit } from "../code/flow/unit.ts";
+import { literalOf, type Value } from "../code/flow/values.ts";
+import { positionAt } from "../code/source.ts";
+import type { Pin } from "../run/record/site.ts";
+import { isApi, type Sender, senderKey } from "./api-values.ts";
+import { type Passed, passedAt } from "./parameters.ts";
+import type { Search } from "./search.ts";
+import { flat } from "./spelling.ts";
+
+/** The pins that one expression may give. Where several are literals, each is another client's. */
+function pinsOf(values: Value[], written: Pick<Passed, "fact" | "at">): Pin[] {
+  const place = (fact: Fact, { start, end }: Passed["at"] = fact): Omit<Pin, "kind"> => {
+    const { file, text } = unitOf(fact);
+    return { file, ...positionAt(text, start), start, end };
+  };
+  const pins = values.flatMap((value): Pin[] => {
+    if (value.kind === "tracked") return [];
+    const fact = value.kind === "literal" ? value.fact : undefined;
+    if (fact?.kind === "string") {
+      const holder = parentOf(fact)?.kind === "cast" ? parentOf(parentOf(fact) ?? fact) : parentOf(fact);
+      const isInPlace =
+        unitOf(fact) === unitOf(written.fact) &&
+        holder !== undefined &&
+        holder.start <= written.at.start &&
+        written.at.end <= holder.end;
+      return [{ ...place(fact), kind: isInPlace ? "literal" : "constant", value: fact.value }];
+    }
+    if (fact?.kind === "environment") return [{ ...place(fact), kind: "environment", value: fact.name }];
+    if (fact?.kind === "null")
+      return unitOf(fact).text.startsWith("undefined", fact.start) ? [] : [{ ...place(fact), kind: "null" }];
+    const isSetting =
+      (value.kind === "outside" || value.kind === "unknown") &&
+      value.path.some((name) => /env|config|settings/i.test(name));
+    return [{ ...place(written.fact, written.at), kind: isSetting ? "environment" : "unknown" }];
+  });
+  const distinct = [...new Map(pins.map((pin) => [`${pin.file}:${pin.start}`, pin])).values()];
+  // An optional parameter's empty default, beside the version that stands in for it.
+  return distinct.some(({ kind }) => kind !== "null")
+    ? distinct.filter(({ kind }) => kind !== "null")
+    : distinct;
+}
+
+/** The pins among the arguments of a call that makes a client or sends a request. */
+export function optionPins(search: Search, args: Fact[]): Pin[] {
+  const { flow, catalog } = search;
+  const [first] = args;
+  const names = first ? (catalog.sdkOf(unitOf(first))?.pins?.options ?? []) : [];
+  const values = names.length > 0 ? args.flatMap((arg) => flow.evaluate(arg)) : [];
+  return names
+    .flatMap((name) => passedAt(search, values, [name]))
+    .flatMap((passed) => pinsOf(passed.values(), passed));
+}
+
+/** The pins in a version header among these arguments. */
+export function headerPins(search: Search, args: Fact[]): Pin[] {
+  const { flow, catalog } = search;
+  const header = catalog.usage.versionHeader;
+  if (!header) return [];
+  const values = args.flatMap((arg) => flow.evaluate(arg));
+  const headers = [
+    ...values,
+    ...memberValues(
+      flow,
+      values.filter((value) => literalOf(value, "object")),
+      "headers",
+      undefined,
+    ),
+  ];
+  return passedAt(search, headers, ["*"])
+    .filter(({ fact, at }) => flat(unitOf(fact).text.slice(at.start, at.end)) === flat(header))
+    .flatMap((passed) => pinsOf(passed.values(), passed));
+}
+
+/** The pins that a file sets for every static call, or on one client after making it. */
+export function settingPins(
+  { flow, catalog }: Search,
+  unit: Unit,
+): { sender: string; fact: Fact; pins: Pin[] }[] {
+  const globals = catalog.sdkOf(unit)?.pins?.globals ?? [];
+  const names = new Set(globals.map((path) => path.split(".").at(-1) ?? ""));
+  return [...names]
+    .flatMap((name) => unit.references(name))
+    .flatMap((fact) => {
+      const parent = parentOf(fact);
+      const value =
+        parent?.kind === "assign" && parent.target === fact
+          ? parent.value
+          : parent?.kind === "call" && parent.callee === fact
+            ? parent.args[0]
+            : undefined;
+      if (!value || !parent) return [];
+      return flow
+        .evaluate(fact)
+        .filter(isApi)
+        .flatMap((each) => {
+          if (each.role !== "sdk" || each.path.length > 2) return [];
+          const sender: Sender | undefined = each.sender;
+          return [
+            {
+              sender: sender ? senderKey(sender) : "global",
+              fact,
+              pins: pinsOf(flow.evaluate(value), { fact, at: fact }),
+            },
+          ];
+        });
+    });
+}

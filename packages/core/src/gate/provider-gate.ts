@@ -1,0 +1,157 @@
+import type { Atlas } from "../api/atlas.ts";
+import { append } from "../code/flow/unit.ts";
+import { positionAt } from "../code/source.ts";
+import type { Provider } from "../providers/provider.ts";
+import type { Context } from "../run/context.ts";
+import type { Change } from "../run/record/change.ts";
+import type { ProviderRun, Result } from "../run/record/run.ts";
+import { clientSchema } from "../run/record/site.ts";
+import { own } from "./catalog.ts";
+import { type Draft, findClients } from "./clients.ts";
+import { type Versioned, withVersion } from "./effective-version.ts";
+import { type Repository, survey } from "./findings.ts";
+import { ignoredBecause, outcomeOf, withIgnored } from "./gate-outcome.ts";
+import type { Finding } from "./search.ts";
+import { draftsOf, type Judging, merged, sitesOf } from "./sites.ts";
+import { isDistinctive } from "./spelling.ts";
+import { planUpgrade } from "./upgrade-plan.ts";
+
+export type Gated = { provider: ProviderRun; results: Result[]; notes: string[] };
+
+type Subject = {
+  provider: Provider;
+  atlas: Atlas;
+  run: ProviderRun;
+  results: Result[];
+  /** For a target that only the clients settle, such as `next`. */
+  resultsUpTo(target: string): Result[];
+  request: { to: string; upgrade: boolean };
+};
+
+/** Finds one provider's clients and sites, and settles every change that needs no patch. */
+export async function gateProvider(
+  repository: Repository,
+  subject: Subject,
+  context: Context,
+): Promise<Gated> {
+  const { provider, atlas, run, request } = subject;
+  const changes = subject.results.flatMap(({ change }) => change ?? []);
+  let found = survey(repository, provider.usage, atlas, changes);
+  const clients = findClients(repository, provider, found);
+  const versions = new Map<Draft, Versioned>();
+  const settleVersions = async (findings: Finding[]): Promise<Versioned[]> => {
+    // A client in a test counts only by its pin, or where a site has no other.
+    const used = new Set(findings.flatMap((finding) => draftsOf(finding, clients)));
+    for (const draft of clients.all()) {
+      if (!versions.has(draft)) versions.set(draft, await withVersion(draft, provider, context));
+    }
+    return [...versions].flatMap(([draft, client]) =>
+      !draft.isTest ||
+      draft.pins.length > 0 ||
+      (used.has(draft) && clients.all().every(({ isTest }) => isTest))
+        ? client
+        : [],
+    );
+  };
+
+  let listed = await settleVersions(merged(found.findings));
+  const isRelative = request.to === "next" || request.to === "sdk";
+  const plan =
+    request.upgrade || isRelative
+      ? await planUpgrade(provider, listed, run.versions, isRelative ? request.to : run.target, context)
+      : undefined;
+  const target = plan?.target ?? run.target;
+  let { results } = subject;
+  if (target !== run.target) {
+    results = subject.resultsUpTo(target);
+    found = survey(
+      repository,
+      provider.usage,
+      atlas,
+      results.flatMap(({ change }) => change ?? []),
+    );
+  }
+  const findings = merged(found.findings);
+  listed = await settleVersions(findings);
+  const upgrade =
+    request.upgrade && plan && provider.api.versioned
+      ? { moving: plan.moving, staying: plan.staying }
+      : undefined;
+  const judging: Judging = {
+    repository,
+    gate: {
+      provider,
+      upgrade,
+      target,
+      webhookVersion: own(context.config.providers, provider.name)?.webhookVersion,
+    },
+    clients,
+    versioned: (draft) => versions.get(draft) ?? { ...draft, versionFrom: "unknown" },
+    hasWebhooks: found.units.some(
+      ({ text, isTest }) => !isTest && /construct_?event|data\W+object\b/i.test(text),
+    ),
+  };
+  const byChange = new Map<string, Finding[]>();
+  for (const finding of findings) append(byChange, finding.change.id, finding);
+  const { gaps, severalItems } = found;
+
+  return {
+    provider: {
+      ...run,
+      target,
+      versions: run.versions.slice(0, run.versions.indexOf(target) + 1 || undefined),
+      clients: listed.map((client) => clientSchema.parse(client)),
+      upgrade,
+      gaps,
+      severalItems,
+    },
+    results: results.map((result) => {
+      const { change } = result;
+      if (!change || result.outcome) return result;
+      const all = byChange.get(change.id) ?? [];
+      const sites = sitesOf(
+        judging,
+        change,
+        all.filter(({ isFallback }) => !isFallback),
+      ).map((site) => withIgnored(context.config, change, site));
+      const fallbacks = all
+        .filter(({ isFallback }) => isFallback)
+        .map(
+          ({ file, at }) =>
+            `${file}:${positionAt(repository.program.sources.get(file)?.text ?? "", at.start).line}`,
+        );
+      const unsearched = gaps.filter(
+        ({ file, names }) =>
+          namesOf(change).some((name) => names.includes(name)) &&
+          !ignoredBecause(context.config, change, file),
+      );
+      const isApiUsed = listed.length > 0 && !ignoredBecause(context.config, change);
+      const outcome = outcomeOf(change, {
+        sites,
+        fallbacks: [...new Set(fallbacks)],
+        gaps: unsearched.map(({ file }) => file),
+        isApiUsed,
+      });
+      return { ...result, sites, ...(outcome ? { outcome } : {}) };
+    }),
+    notes: unexamined(provider, listed, run.versions[0]),
+  };
+}
+
+/** The names by which an unsearched file may touch a change. One common word is too little to stop a change for. */
+function namesOf({ target }: Change): string[] {
+  if (target.on === "field") return [target.value ?? target.field].filter(isDistinctive);
+  if (target.on === "operation")
+    return target.methods.map((name) => name.split(".").at(-1) ?? "").filter(isDistinctive);
+  return target.on === "event" ? [target.event] : [];
+}
+
+function unexamined(provider: Provider, clients: Versioned[], first: string | undefined): string[] {
+  if (!provider.api.versioned || first === undefined) return [];
+  return clients
+    .filter(({ version }) => version !== undefined && provider.api.compare(version, first) < 0)
+    .map(
+      ({ file, line, version }) =>
+        `The ${provider.title} client at \`${file}:${line}\` runs against ${version}. The changes from there to ${first} were not examined, and it is never upgraded.`,
+    );
+}

@@ -1,0 +1,38 @@
+import { listFiles } from "../code/files.ts";
+import { loadProgram } from "../code/flow/program.ts";
+import { gateProvider } from "../gate/provider-gate.ts";
+import { providerNamed } from "../providers/registry.ts";
+import type { Stage } from "../run/context.ts";
+import type { Result } from "../run/record/run.ts";
+import { requestOf } from "../run/request.ts";
+import { resultsOf } from "./spec-diff.ts";
+
+/** Adds each provider's clients, sites and gaps, and settles every change that no patch can or need serve. */
+export const versionGate: Stage = async (run, context) => {
+  if (run.providers.length === 0) return run;
+  const list = await listFiles(context);
+  const repository = { repo: context.repo, list, program: await loadProgram(context.repo, list) };
+  let current = run;
+  for (const entry of run.providers) {
+    const provider = providerNamed(entry.name, context.config);
+    const timeline = await provider.api.timeline(context, provider.api.versioned ? entry.target : undefined);
+    const isOwn = ({ group, change }: Result): boolean => group === entry.name && change !== undefined;
+    context.progress(`${entry.title}: searching ${list.sources.length} files`);
+    const subject = {
+      provider,
+      atlas: timeline.atlas,
+      run: entry,
+      results: run.results.filter(isOwn),
+      resultsUpTo: (target: string) => resultsOf(entry.name, timeline, target),
+      request: requestOf(run.job, context.config, entry.name),
+    };
+    const gated = await gateProvider(repository, subject, context);
+    current = {
+      ...current,
+      providers: current.providers.map((each) => (each === entry ? gated.provider : each)),
+      results: [...current.results.filter((result) => !isOwn(result)), ...gated.results],
+      notes: [...current.notes, ...gated.notes],
+    };
+  }
+  return current;
+};
