@@ -50,7 +50,7 @@ function affectedOf(check: Check, all: readonly string[], tests: readonly string
     (check.dir === "." || file.startsWith(`${check.dir}/`)) && tool.testFile.test(file);
   const affected = tests.filter(isOwn);
   // Running most of the suite first would only run it twice.
-  return affected.length * 2 <= all.filter(isOwn).length && affected.length <= MAX_NARROWED_FILES
+  return affected.length * 2 < all.filter(isOwn).length && affected.length <= MAX_NARROWED_FILES
     ? affected
     : [];
 }
