@@ -15,6 +15,7 @@ export const SEND_ONCE = { request: { retries: 0 } };
 export type GitHub = {
   octokit: InstanceType<typeof BaseOctokit>;
   repository: { owner: string; repo: string };
+  signedIn: boolean;
   retries: number;
 };
 
@@ -50,7 +51,7 @@ export function connect(connection: Connection): GitHub {
     retry: { retries, doNotRetry: [400, 401, 403, 404, 409, 410, 422, 429, 451] },
     throttle: { enabled: paced, onRateLimit: waits, onSecondaryRateLimit: waits },
   });
-  return { octokit, repository: { owner, repo }, retries };
+  return { octokit, repository: { owner, repo }, signedIn: Boolean(connection.token), retries };
 }
 
 /** Octokit has no timeout, and reads a body that broke off as an empty one. */

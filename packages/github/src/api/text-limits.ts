@@ -13,9 +13,9 @@ export function fitSummary(markdown: string, pointer: string): string {
   return `${cut(markdown, MAX_SUMMARY_BYTES - 1, pointer, (text) => Buffer.byteLength(text))}\n`;
 }
 
-export function fitTitle(title: string, limit = MAX_TITLE_CHARS): string {
-  if (title.length <= limit) return title;
-  return `${title.slice(0, limit - 1).replace(/\p{Surrogate}$/u, "")}…`;
+export function fitTitle(title: string): string {
+  if (title.length <= MAX_TITLE_CHARS) return title;
+  return `${title.slice(0, MAX_TITLE_CHARS - 1).replace(/\p{Surrogate}$/u, "")}…`;
 }
 
 type Open = { fence?: string; folds: number };

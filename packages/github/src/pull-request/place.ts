@@ -22,7 +22,7 @@ export type Place = { branch: string; tip?: Tip; pulls: Pull[]; open?: Pull };
 /** What became of one group. `notes` are sentences. */
 export type Publication = {
   state: "opened" | "updated" | "unchanged" | "closed" | "left" | "none";
-  pull?: Pick<Pull, "number" | "url">;
+  pull?: Pull;
   notes: string[];
 };
 

@@ -49,6 +49,7 @@ export async function publish(reviewed: Run, context: Context, options: PublishO
   const failures: string[] = [];
   let run: Run = { ...reviewed, stages: [...reviewed.stages, "open-pr"], pullRequests: [] };
 
+  const open: Run["pullRequests"] = [];
   let base: Publishing["base"] | undefined;
   const publishing = async (): Promise<Publishing> => {
     base ??= await baseOf(github, checkout.commit, options.base ?? checkout.branch ?? options.eventBranch);
@@ -82,6 +83,7 @@ export async function publish(reviewed: Run, context: Context, options: PublishO
           proposal ? propose(proposal, await publishing()) : retire(group, await publishing()),
         );
         if (state !== "none") run = noted(run, group, [HEADLINES[state], ...notes].join(" "), pull);
+        if (pull?.state === "open" && state !== "closed") open.push(...run.pullRequests.slice(-1));
       } catch (error) {
         const reason = fail(error);
         const saved = fixes.length > 0 ? " The patch is `changes.patch`, in this run's artifact." : "";
@@ -93,10 +95,10 @@ export async function publish(reviewed: Run, context: Context, options: PublishO
   try {
     if (!dryRun && autonomy >= 2) await twice(github, () => answerTask(run, github, runUrl));
     if (!dryRun && pullRequest.dashboard && isComplete(run) && (await publishing()).base.isDefault) {
-      run = {
-        ...run,
-        notes: [...run.notes, await twice(github, () => updateDashboard(run, github, checkout.prefix))],
-      };
+      const note = await twice(github, () =>
+        updateDashboard({ ...run, pullRequests: open }, github, checkout.prefix),
+      );
+      run = { ...run, notes: [...run.notes, note] };
     }
   } catch (error) {
     run = { ...run, notes: [...run.notes, fail(error)] };

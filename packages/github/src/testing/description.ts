@@ -99,7 +99,8 @@ const BLANKS = { uri: "https://example.com/", "date-time": "2026-01-01T00:00:00Z
 function filled(reference: Json, value: Json): Json {
   const schema = resolve(reference);
   if (value === null || (value === undefined && schema.nullable)) return null;
-  const choices = schema.oneOf ?? schema.anyOf ?? schema.allOf;
+  if (schema.allOf) return schema.allOf.reduce((sofar, part) => filled(part, sofar), value);
+  const choices = schema.oneOf ?? schema.anyOf;
   if (choices && !schema.properties) return value ?? filled(choices[0], undefined);
   if (schema.type === "array") return (value ?? []).map((item) => filled(schema.items, item));
   if (schema.properties) {

@@ -96,6 +96,10 @@ export const gitRoutes: Record<string, Route> = {
       return { ref, object: { type: "commit", sha } };
     },
   },
+  "actions/get-github-actions-default-workflow-permissions-repository": {
+    needs: "administration: read",
+    answer: ({ actionsMayOpenPulls }) => ({ can_approve_pull_request_reviews: actionsMayOpenPulls }),
+  },
   "actions/list-artifacts-for-repo": {
     needs: "actions: read",
     answer({ artifacts }, { page = 1, per_page = 30 }) {

@@ -33,7 +33,7 @@ function pullReply(repository: Repository, thread: Thread, branches = branchesOf
     draft,
     merged_at: merged ? "2026-01-02T00:00:00Z" : null,
     auto_merge: autoMerge ? { merge_method: autoMerge.toLowerCase() } : null,
-    base: { ref: base },
+    base: { ref: base, repo: { full_name: repository.fullName } },
     head: {
       ref: branch,
       sha: thread.state === "open" ? branches.get(branch) : head,

@@ -1,0 +1,201 @@
+name: Driftpatch
+
+on:
+  workflow_call:
+    inputs:
+      provider:
+        description: Look at this provider only.
+        type: string
+      to:
+        description: "The target: an API version, `next`, `latest`, or `sdk` for the locked SDK's."
+        type: string
+      upgrade:
+        description: Move the SDK, the pins and the code together. When false, the config decides.
+        type: boolean
+        default: false
+      dry-run:
+        description: Write the summary, and nothing to GitHub.
+        type: boolean
+        default: false
+      base:
+        description: The branch to patch. By default the workflow's, or the head of its pull request.
+        type: string
+      task:
+        description: A written task, in Markdown.
+        type: string
+      issue-label:
+        description: Take the task from the issue that was just given this label.
+        type: string
+      test-command:
+        description: A failing test command to repair.
+        type: string
+      fail-on:
+        description: Outcomes that fail the run besides `errored`, separated by commas.
+        type: string
+      app-client-id:
+        description: Publish as this GitHub App. Needs the `app-private-key` secret.
+        type: string
+      repository:
+        description: Another repository to work on, as `owner/name`. Needs a token that reaches it.
+        type: string
+      runs-on:
+        description: The runner's label.
+        type: string
+        default: ubuntu-latest
+    secrets:
+      anthropic-api-key:
+        description: Lets the model take what rules cannot do. Only generate-patch gets it.
+        required: false
+      app-private-key:
+        description: The App's private key. Only the publish job gets it.
+        required: false
+      token:
+        description: A personal token to publish with instead. Only open-pr gets it.
+        required: false
+      read-token:
+        description: Checks out another private `repository`. It should be able to read, and no more.
+        required: false
+      npm-token:
+        description: "`NPM_TOKEN`, for a private registry. Only package downloads get it."
+        required: false
+      spec-token:
+        description: "`SPEC_TOKEN`, for a spec behind a login. Your code never gets it."
+        required: false
+    outputs:
+      pull-requests:
+        description: A JSON list of `group`, `number`, `url` and `note`.
+        value: ${{ jobs.publish.outputs.pull-requests }}
+      outcomes:
+        description: How many changes ended in each outcome, as a JSON object.
+        value: ${{ jobs.publish.outputs.outcomes }}
+
+permissions: {}
+
+env:
+  DRIFTPATCH_REPOSITORY: ${{ inputs.repository }}
+
+# Runs that may write to the same branch take turns. None is cancelled midway.
+concurrency:
+  group: >-
+    driftpatch-run/${{ inputs.repository }}/${{ inputs.base || github.head_ref || github.ref_name }}/${{
+    github.event.issue.number || (inputs.task && github.run_id) || inputs.test-command || inputs.provider }}
+  cancel-in-progress: false
+
+jobs:
+  analyse:
+    name: analyse
+    # Not for another label, and not for a fork's pull request, whose branch cannot be written to.
+    if: >-
+      (!inputs.issue-label || github.event.label.name == inputs.issue-label) &&
+      (!github.head_ref || github.event.pull_request.head.repo.full_name == github.repository)
+    runs-on: ${{ inputs.runs-on }}
+    timeout-minutes: 20
+    permissions:
+      contents: read
+      issues: read # A labelled issue's text and history.
+    outputs:
+      artifact: ${{ steps.gate.outputs.artifact }}
+      commit: ${{ steps.gate.outputs.commit }}
+    steps:
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+        with:
+          repository: ${{ inputs.repository || github.repository }}
+          token: ${{ secrets.read-token || github.token }}
+          ref: ${{ inputs.base || github.head_ref }}
+          persist-credentials: false
+      - uses: driftpatch/driftpatch/actions/doctor@v1
+      - uses: driftpatch/driftpatch/actions/index-repo@v1
+        with:
+          task: ${{ inputs.task }}
+          issue-label: ${{ inputs.issue-label }}
+          test-command: ${{ inputs.test-command }}
+          summary: false
+      - uses: driftpatch/driftpatch/actions/spec-diff@v1
+        with:
+          provider: ${{ inputs.provider }}
+          to: ${{ inputs.to }}
+          upgrade: ${{ inputs.upgrade && 'true' || '' }}
+        env:
+          SPEC_TOKEN: ${{ secrets.spec-token }}
+      - id: gate
+        uses: driftpatch/driftpatch/actions/version-gate@v1
+        with:
+          upload: true
+        env:
+          SPEC_TOKEN: ${{ secrets.spec-token }}
+
+  patch:
+    name: patch
+    needs: analyse
+    runs-on: ${{ inputs.runs-on }}
+    timeout-minutes: 90
+    permissions:
+      contents: read
+    outputs:
+      artifact: ${{ steps.review.outputs.artifact }}
+    steps:
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+        with:
+          repository: ${{ inputs.repository || github.repository }}
+          token: ${{ secrets.read-token || github.token }}
+          ref: ${{ needs.analyse.outputs.commit }}
+          persist-credentials: false
+      - uses: driftpatch/driftpatch/actions/generate-patch@v1
+        with:
+          artifact: ${{ needs.analyse.outputs.artifact }}
+          anthropic-api-key: ${{ secrets.anthropic-api-key }}
+        env:
+          NPM_TOKEN: ${{ secrets.npm-token }}
+          SPEC_TOKEN: ${{ secrets.spec-token }}
+      - id: review
+        uses: driftpatch/driftpatch/actions/impact-review@v1
+        with:
+          upload: true
+        env:
+          NPM_TOKEN: ${{ secrets.npm-token }}
+
+  publish:
+    name: publish
+    needs: [analyse, patch]
+    runs-on: ${{ inputs.runs-on }}
+    timeout-minutes: 20
+    permissions:
+      contents: write # The branch.
+      pull-requests: write # The pull request.
+      issues: write # The dashboard, and the answer on a labelled issue.
+    outputs:
+      pull-requests: ${{ steps.open.outputs.pull-requests }}
+      outcomes: ${{ steps.open.outputs.outcomes }}
+    steps:
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+        with:
+          repository: ${{ inputs.repository || github.repository }}
+          token: ${{ secrets.read-token || github.token }}
+          ref: ${{ needs.analyse.outputs.commit }}
+          persist-credentials: false
+      - id: name
+        if: inputs.app-client-id
+        name: Split the repository's name
+        env:
+          REPOSITORY: ${{ inputs.repository || github.repository }}
+        run: printf 'owner=%s\nname=%s\n' "${REPOSITORY%%/*}" "${REPOSITORY#*/}" >>"$GITHUB_OUTPUT"
+      - id: app
+        if: inputs.app-client-id
+        uses: actions/create-github-app-token@1b10c78c7865c340bc4f6099eb2f838309f1e8c3 # v3.1.1
+        with:
+          client-id: ${{ inputs.app-client-id }}
+          private-key: ${{ secrets.app-private-key }}
+          owner: ${{ steps.name.outputs.owner }}
+          repositories: ${{ steps.name.outputs.name }}
+          permission-contents: write
+          permission-pull-requests: write
+          permission-issues: write
+      - id: open
+        uses: driftpatch/driftpatch/actions/open-pr@v1
+        with:
+          artifact: ${{ needs.patch.outputs.artifact }}
+          token: ${{ steps.app.outputs.token || secrets.token || github.token }}
+          repository: ${{ inputs.repository || github.repository }}
+          base: ${{ inputs.base }}
+          dry-run: ${{ inputs.dry-run }}
+          fail-on: ${{ inputs.fail-on }}

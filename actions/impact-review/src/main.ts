@@ -1,0 +1,25 @@
+import { outcomeNames } from "@driftpatch/core/run/record/outcome";
+import { startRun } from "@driftpatch/core/run/start";
+import { runCachedStage } from "@driftpatch/github/action/cached-stage";
+import { handOver, hasRun, receiveRun } from "@driftpatch/github/action/hand-over";
+import { choices, flag, input } from "@driftpatch/github/action/inputs";
+import { personsPatch } from "@driftpatch/github/action/persons-patch";
+import { failuresOf, present } from "@driftpatch/github/action/presentation";
+import { prepareSandbox } from "@driftpatch/github/action/sandbox";
+import { runAction } from "@driftpatch/github/action/step";
+
+await runAction(async (own) => {
+  const failOn = choices("fail-on", outcomeNames);
+  const persons = input("patch") !== undefined || !hasRun(own) ? await personsPatch(own) : undefined;
+  const step = persons?.step ?? own;
+  const received = persons
+    ? await startRun(step.context, { kind: "review", patch: persons.patch })
+    : await receiveRun(step);
+  await prepareSandbox(received, step);
+  const run = await runCachedStage("impact-review", received, step);
+  // Where open-pr follows, it shows the run, and an error in one change must not keep the others from it.
+  const last = flag("summary") ?? persons !== undefined;
+  if (last) await present(run, step);
+  await handOver(run, step);
+  return last || failOn.length > 0 ? failuresOf(run, failOn) : [];
+});

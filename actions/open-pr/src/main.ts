@@ -1,0 +1,30 @@
+import { setOutput } from "@actions/core";
+import { outcomeNames } from "@driftpatch/core/run/record/outcome";
+import { eventBranch, workflowGitHub } from "@driftpatch/github/action/event";
+import { handOver, patchFileIn, receiveRun } from "@driftpatch/github/action/hand-over";
+import { choices, flag, input } from "@driftpatch/github/action/inputs";
+import { say } from "@driftpatch/github/action/log";
+import { failuresOf, present } from "@driftpatch/github/action/presentation";
+import { runAction } from "@driftpatch/github/action/step";
+import { publish } from "@driftpatch/github/pull-request/publish";
+import { fileRow } from "@driftpatch/github/repositories/row";
+
+await runAction(async (step) => {
+  const failOn = choices("fail-on", outcomeNames);
+  const reviewed = await receiveRun(step);
+  const { run, failures } = await publish(reviewed, step.context, {
+    github: workflowGitHub(),
+    patchFile: await patchFileIn(step.runDir),
+    base: input("base"),
+    eventBranch: eventBranch(),
+    dryRun: flag("dry-run"),
+    runUrl: step.runUrl,
+  });
+  for (const { group, url, note } of run.pullRequests) say(`${url ?? group}: ${note}`);
+  setOutput("pull-requests", run.pullRequests);
+  await present(run, step);
+  await handOver(run, step);
+  failures.push(...failuresOf(run, failOn));
+  await fileRow(step, failures, run);
+  return failures;
+});

@@ -1,0 +1,27 @@
+import { readFileSync } from "node:fs";
+import { z } from "zod";
+import { connect, type GitHub } from "../api/client.ts";
+import { input } from "./inputs.ts";
+
+const eventSchema = z.object({
+  issue: z.object({ number: z.number() }).optional(),
+  pull_request: z.object({ head: z.object({ sha: z.string() }) }).optional(),
+});
+
+/** The little that is taken from the event that started the workflow. Its text never is. */
+export function workflowEvent(): z.infer<typeof eventSchema> {
+  const file = process.env.GITHUB_EVENT_PATH;
+  return (file ? eventSchema.safeParse(JSON.parse(readFileSync(file, "utf8"))).data : undefined) ?? {};
+}
+
+/** The branch that the workflow runs on, unless the action works on another repository. */
+export function eventBranch(): string | undefined {
+  const { GITHUB_REF = "", GITHUB_HEAD_REF, GITHUB_REPOSITORY = "" } = process.env;
+  const own = (input("repository") ?? GITHUB_REPOSITORY).toLowerCase() === GITHUB_REPOSITORY.toLowerCase();
+  return own ? GITHUB_HEAD_REF || /^refs\/heads\/(.+)/.exec(GITHUB_REF)?.[1] : undefined;
+}
+
+export function workflowGitHub(): GitHub {
+  const repository = input("repository") ?? process.env.GITHUB_REPOSITORY ?? "";
+  return connect({ repository, token: input("token"), apiUrl: process.env.GITHUB_API_URL });
+}

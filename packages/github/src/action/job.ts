@@ -1,0 +1,65 @@
+import { readFile } from "node:fs/promises";
+import { InputError, messageOf } from "@driftpatch/core/run/errors";
+import type { Job, Run } from "@driftpatch/core/run/record/run";
+import { hashWithInputs } from "@driftpatch/core/run/start";
+import { flag, input } from "./inputs.ts";
+import type { Step } from "./step.ts";
+
+const WORK_INPUTS = ["task", "task-file", "issue-label", "test-command"] as const;
+
+export function migrationFromInputs(): Job {
+  return { kind: "migrate", provider: input("provider"), to: input("to"), upgrade: flag("upgrade") };
+}
+
+/** The run with spec-diff's inputs. index-repo, which may have started it, does not have them. */
+export function withMigrationInputs(run: Run, { context }: Step): Run {
+  const job = migrationFromInputs();
+  const configHash = hashWithInputs(context.configHash, job);
+  if (run.job.kind === "migrate") return { ...run, job, configHash };
+  if (configHash === context.configHash) return run;
+  throw new InputError(
+    `This run is a ${run.job.kind}, and \`provider\`, \`to\` and \`upgrade\` are for a migration.`,
+    "Leave them out.",
+  );
+}
+
+/** The task or repair that index-repo's inputs ask for, if any. */
+export async function workFromInputs(): Promise<Job | undefined> {
+  const given = WORK_INPUTS.filter((name) => input(name) !== undefined);
+  const [name] = given;
+  if (given.length > 1) {
+    throw new InputError(
+      `The inputs ${given.map((each) => `\`${each}\``).join(" and ")} each ask for a run.`,
+      "Give one of them.",
+    );
+  }
+  const value = name && input(name);
+  if (!name || !value) return undefined;
+  if (name === "test-command") return { kind: "repair", command: value };
+  const { parseTask } = await import("@driftpatch/core/model/task/task-text");
+  if (name === "task") return { kind: "task", task: parseTask(value) };
+  if (name === "task-file") return { kind: "task", task: parseTask(await readInputFile(name, value)) };
+
+  const { workflowEvent, workflowGitHub } = await import("./event.ts");
+  const { approvedText } = await import("../issue/labelled-issue.ts");
+  const issue = workflowEvent().issue?.number;
+  if (issue === undefined) {
+    throw new InputError(
+      "`issue-label` is set, and no issue started this workflow.",
+      "Trigger it with `on: { issues: { types: [labeled] } }`.",
+    );
+  }
+  const { title, body } = await approvedText(workflowGitHub(), issue, value);
+  return { kind: "task", task: parseTask(body, { title, issue }) };
+}
+
+export async function readInputFile(name: string, file: string): Promise<string> {
+  try {
+    return await readFile(file, "utf8");
+  } catch (error) {
+    throw new InputError(
+      `The file that \`${name}\` names cannot be read (${messageOf(error)}).`,
+      "Give its path from the workspace.",
+    );
+  }
+}

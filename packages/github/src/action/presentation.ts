@@ -1,0 +1,53 @@
+import { mkdir, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { setOutput } from "@actions/core";
+import { code, link, prose } from "@driftpatch/core/report/markdown";
+import { patchOf } from "@driftpatch/core/report/output-files";
+import { outcomeOf } from "@driftpatch/core/report/report";
+import { sarifOf } from "@driftpatch/core/report/sarif";
+import { summaryOf } from "@driftpatch/core/report/summary";
+import { type OutcomeName, outcomeNames } from "@driftpatch/core/run/record/outcome";
+import type { Run } from "@driftpatch/core/run/record/run";
+import { annotate, annotationsOf } from "./annotations.ts";
+import { SARIF_FILE } from "./hand-over.ts";
+import { writeSummary } from "./job-summary.ts";
+import type { Step } from "./step.ts";
+
+/** Shows a finished run: the job summary, annotations, and the `outcomes` and `sarif` outputs. */
+export async function present(run: Run, { context, runDir, folder }: Step): Promise<void> {
+  const [headline, ...rest] = summaryOf(run, context.config, patchOf(run, context.repo)).split("\n\n");
+  const pulls = run.pullRequests.map(
+    ({ group, number, url, note }) =>
+      `- ${url ? link(`Pull request ${number}`, url) : "No pull request"} for ${code(group)}: ${prose(note)}`,
+  );
+  await writeSummary([headline, ...(pulls.length > 0 ? [pulls.join("\n")] : []), ...rest].join("\n\n"));
+  annotate(annotationsOf(run, folder));
+
+  const outcomes = run.results.map((result) => outcomeOf(result).outcome);
+  setOutput(
+    "outcomes",
+    Object.fromEntries(
+      outcomeNames.map((name) => [name, outcomes.filter((outcome) => outcome === name).length]),
+    ),
+  );
+  // Code scanning marks as fixed whatever an upload lacks, so a run that broke off offers none.
+  if (run.job.kind !== "migrate" || outcomes.includes("errored")) return;
+  await mkdir(runDir, { recursive: true });
+  await writeFile(join(runDir, SARIF_FILE), JSON.stringify(sarifOf(run, folder)));
+  setOutput("sarif", join(runDir, SARIF_FILE));
+}
+
+/** Why the step fails: every error, and each of the outcomes that the user named. */
+export function failuresOf(run: Run, failOn: readonly OutcomeName[]): string[] {
+  const outcomes = run.results.map(outcomeOf);
+  const named = failOn.flatMap((name) => {
+    const amount = outcomes.filter(({ outcome }) => outcome === name).length;
+    return amount > 0 && name !== "errored"
+      ? [`${amount} ended as ${name}, which \`fail-on\` names. The job summary says why.`]
+      : [];
+  });
+  return [
+    ...outcomes.flatMap((outcome) => (outcome.outcome === "errored" ? [outcome.reason] : [])),
+    ...named,
+  ];
+}
