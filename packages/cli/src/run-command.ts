@@ -32,11 +32,15 @@ export async function runJob(job: Job, options: RunOptions): Promise<void> {
 
   const { patchOf, writeOutputFiles } = await import("@driftpatch/core/report/output-files");
   const { reportOf } = await import("@driftpatch/core/report/report");
-  const { summaryOf } = await import("@driftpatch/core/report/summary");
+  const { terminalSummaryOf } = await import("@driftpatch/core/report/summary");
   const report = reportOf(run);
   const patch = patchOf(run, context.repo);
   if (options.out !== undefined) await writeOutputFiles(options.out, run, context);
-  print(options, report, () => `${summaryOf(run, context.config, patch)}\n${options.showPatch ? patch : ""}`);
+  print(
+    options,
+    report,
+    () => `${terminalSummaryOf(run)}\n${options.showPatch || context.config.autonomy === 1 ? patch : ""}`,
+  );
 
   if (options.write && patch !== "") {
     const { keptChanges } = await import("@driftpatch/core/patch/run-patch");

@@ -4,7 +4,7 @@ import { blockersOf, checklistOf, gapsOf, reviewsOf, section } from "./fix-secti
 import { count, text } from "./markdown.ts";
 import { modelSection } from "./model-section.ts";
 import { resultItem } from "./result-list.ts";
-import { footerOf } from "./summary.ts";
+import { footerOf, joined } from "./summary.ts";
 
 /** Holds no time or duration, so that an unchanged rerun gives the same text. The title is plain text. */
 export function pullRequestText(run: Run, group: string): { title: string; body: string } {
@@ -34,7 +34,7 @@ export function pullRequestText(run: Run, group: string): { title: string; body:
   ];
   return {
     title: titleOf(fixes, provider?.title ?? group),
-    body: `${blocks.filter(Boolean).join("\n\n")}\n`,
+    body: joined(blocks),
   };
 }
 

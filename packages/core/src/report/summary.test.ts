@@ -8,7 +8,7 @@ import { testRun } from "../run/testing/scratch.ts";
 import { code, table } from "./markdown.ts";
 import { pullRequestText } from "./pull-request.ts";
 import { reportOf } from "./report.ts";
-import { summaryOf } from "./summary.ts";
+import { summaryOf, terminalSummaryOf } from "./summary.ts";
 
 const config = configSchema.parse({});
 const render = (markdown) =>
@@ -93,6 +93,21 @@ test("a file that was not searched, or a run that broke off, never reads as unaf
   expect(summaryOf(broken, config)).toContain("the run could not finish");
   expect(reportOf(broken).results).toMatchObject([{ outcome: "errored", sites: [{ verdict: "left" }] }]);
   expect(reportOf(testRun({ results: [result("a")] })).results[0].outcome).toBe("needs-human");
+});
+
+test("a terminal gets the counts and the evidence, and no HTML", () => {
+  const review = {
+    evidence: "unverified",
+    evidenceReason: "Nothing ran.",
+    findings: [],
+    score: 1,
+    affectedFiles: ["b.ts"],
+    affectedTests: [],
+  };
+  const results = [result("a", "fixed"), result("idle", "no-usages")];
+  const summary = terminalSummaryOf(testRun({ providers: [provider], results, fixes: [fix({ review })] }));
+  expect(summary).toMatch(/1 no-usages[\s\S]*### Checks and findings[\s\S]*Nothing ran/);
+  expect(summary).not.toMatch(/<|idle/);
 });
 
 test("only autonomy 1 suggests the patch", () => {

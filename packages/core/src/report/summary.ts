@@ -23,13 +23,36 @@ const ORDER = Object.keys(HEADINGS) as OutcomeName[];
 
 /** The job summary and `summary.md`. At autonomy 1 it also suggests the patch. */
 export function summaryOf(run: Run, config: Config, patch = ""): string {
+  const unused = run.results.filter((result) => result.outcome?.outcome === "no-usages");
+  return joined([
+    ...accountOf(run),
+    ...(config.autonomy === 1 && patch !== "" ? section("Suggested patch", [fenced(patch, "diff")]) : []),
+    unused.length > 0 ? folded(`${count(unused.length, "change")} with no usages`, unusedList(unused)) : "",
+    footerOf(run),
+  ]);
+}
+
+/** A terminal folds nothing away, so this leaves out the changes with no usages and each fix's details. */
+export function terminalSummaryOf(run: Run): string {
+  return joined([...accountOf(run), `Config SHA-256 ${run.configHash}`])
+    .replace(/^<details>\n<summary>(Checks and findings)<\/summary>$/m, "### $1")
+    .replace(
+      /^<details>\n[\s\S]*?^<\/details>\n\n|^<\/details>\n\n/gm,
+      run.job.kind === "migrate" ? "" : "$&",
+    );
+}
+
+export function joined(blocks: readonly string[]): string {
+  return `${blocks.filter(Boolean).join("\n\n")}\n`;
+}
+
+function accountOf(run: Run): string[] {
   const broken = run.results.filter((result) => result.sites.some((site) => site.brokenToday));
   const having = (name: OutcomeName): Result[] =>
     run.results.filter((result) => outcomeOf(result).outcome === name && !broken.includes(result));
   const kept = run.fixes.filter((fix) => fix.state === "kept");
-  const unused = having("no-usages");
   const reviews = reviewsOf(run.fixes);
-  const blocks = [
+  return [
     `## Driftpatch${headline(run)}`,
     ...run.providers.map((provider) => countsOf(provider, run)),
     ...section("Broken today", broken.map(resultItem)),
@@ -47,11 +70,7 @@ export function summaryOf(run: Run, config: Config, patch = ""): string {
     ...(run.job.kind === "migrate" && reviews.length > 0
       ? [folded("Checks and findings", reviews.join("\n\n"))]
       : reviews),
-    ...(config.autonomy === 1 && patch !== "" ? section("Suggested patch", [fenced(patch, "diff")]) : []),
-    unused.length > 0 ? folded(`${count(unused.length, "change")} with no usages`, unusedList(unused)) : "",
-    footerOf(run),
   ];
-  return `${blocks.filter(Boolean).join("\n\n")}\n`;
 }
 
 export function footerOf(run: Run): string {
