@@ -48,7 +48,7 @@ export function candidateOf(site: Site, subject: Subject, source: Source | Refus
     provider.api.compare(types, needed) < 0
   ) {
     return {
-      left: `The locked SDK describes ${types}, so its types lack \`${pathText(move.path)}\`. Upgrade the SDK with this change.`,
+      left: `The locked SDK describes ${types}, so its types lack \`${move.value ?? pathText(move.path)}\`. Upgrade the SDK with this change.`,
     };
   }
   if (site.gate === "allowed-both" && (source.printer.typing === "decoded" || !READS.includes(site.kind))) {

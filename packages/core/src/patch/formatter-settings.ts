@@ -26,8 +26,6 @@ export type FormatterSettings = {
   width?: number | undefined;
   /** Set where the file is laid out by Prettier, or by Biome, which follows it. */
   prettier?: PrettierOptions;
-  /** Set where the file is laid out by Black, or by Ruff, which follows it. */
-  black?: boolean;
 };
 
 const PRETTIER_WIDTH = 80;
@@ -72,7 +70,7 @@ export function formatterSettings(repo: string, file: string): FormatterSettings
       .map(({ text }) => /^(?:max-)?line-length\s*=\s*(\d+)/m.exec(text)?.[1])
       .find(Boolean);
     const black = configs.some(({ name, text }) => name.includes("ruff") || /\b(black|ruff)\b/.test(text));
-    return { width: width ? Number(width) : black ? BLACK_WIDTH : editor.printWidth, black };
+    return { width: width ? Number(width) : black ? BLACK_WIDTH : editor.printWidth };
   }
   if (language !== "typescript") return { width: editor.printWidth };
   const configs = found([...PRETTIER_FILES, "biome.json", "biome.jsonc", "package.json"]);

@@ -1,11 +1,14 @@
 import { diffLines } from "diff";
 import { formatterSettings, type PrettierOptions } from "./formatter-settings.ts";
+import type { Source } from "./rule.ts";
 
 /** The text as the formatter would have it, or nothing where it does not parse. */
 export type Format = (text: string) => Promise<string | undefined>;
 
 /** None of these runs anything of the repository's: no plugin, no config that is a program. */
-export async function formatterFor(repo: string, file: string, text: string): Promise<Format | undefined> {
+export async function formatterFor(repo: string, { draft, printer }: Source): Promise<Format | undefined> {
+  const { path: file, text, style } = draft;
+  if (printer.layOut) return async (patched) => printer.layOut?.(patched, style);
   const { prettier } = formatterSettings(repo, file);
   if (!prettier || !/\.[cm]?[jt]sx?$/i.test(file)) return undefined;
   if (prettier.trailingComma) return prettierWith(prettier, file);

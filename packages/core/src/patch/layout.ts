@@ -1,9 +1,10 @@
 import { diffLines } from "diff";
 import type { Range } from "../code/languages/printer.ts";
-import { readSource } from "../code/source.ts";
+
 import type { Fix } from "../run/record/fix.ts";
 import { applyReplacements } from "./edits.ts";
 import { formatterFor } from "./formatters.ts";
+import type { Source } from "./rule.ts";
 import { faultOf, type Replace } from "./soundness.ts";
 
 /** Diffing a file that its formatter would rewrite whole is slow, and such a file has no layout to keep. */
@@ -13,11 +14,16 @@ const MOST_CHANGED_LINES = 2000;
  * Lays out each fix's lines as the repository's formatter would. A line that the formatter would have
  * changed before the patch stays as it is, and so does one that two fixes share.
  */
-export async function layOutFixes(fixes: readonly Fix[], repo: string): Promise<Fix[]> {
+export async function layOutFixes(
+  fixes: readonly Fix[],
+  files: Map<string, Source>,
+  repo: string,
+): Promise<Fix[]> {
   const edits = fixes.map((fix) => fix.edits.filter((edit) => edit.kind === "replace"));
-  for (const file of new Set(edits.flat().map((edit) => edit.file))) {
-    const text = readSource(repo, file) ?? "";
-    const format = await formatterFor(repo, file, text);
+  const edited = new Set(edits.flat().map((edit) => edit.file));
+  for (const [file, source] of files) {
+    const { text } = source.draft;
+    const format = edited.has(file) ? await formatterFor(repo, source) : undefined;
     const untidy = format && hunksBetween(text, await format(text));
     if (!format || !untidy) continue;
     for (const [index, all] of edits.entries()) {

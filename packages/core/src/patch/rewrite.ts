@@ -11,6 +11,7 @@ import { rewriteFields } from "./rules/fields.ts";
 import { rewriteFixtures } from "./rules/fixtures.ts";
 import { rewriteMethods } from "./rules/methods.ts";
 import { rewriteParameters } from "./rules/parameters.ts";
+import { isValue, rewriteValue } from "./rules/values.ts";
 import { type Accepted, accept } from "./soundness.ts";
 import { openSources, type Sources } from "./sources.ts";
 import { withoutStranded } from "./ties.ts";
@@ -47,7 +48,7 @@ export async function rewriteSites(run: Run, context: Context): Promise<Run> {
       ...deadComments(moved, sites, (candidate) => lacksOldField(candidate, subjects)),
     ];
     const patched = new Set(accepted.flatMap((one) => one.candidates.map((candidate) => candidate.site)));
-    const fixes = await layOutFixes(fixesOf(accepted, open), context.repo);
+    const fixes = await layOutFixes(fixesOf(accepted, open), files, context.repo);
     const results = run.results.map((result) => ({
       ...result,
       sites: result.sites.map((site) => withVerdict(site, patched, reasons)),
@@ -94,9 +95,10 @@ async function gather(
 
 function rewriteCode(candidates: readonly Candidate[], files: Map<string, Source>): Rewrite[] {
   const on = (...targets: string[]): Candidate[] =>
-    candidates.filter(({ change }) => targets.includes(change.target.on));
+    candidates.filter((candidate) => !isValue(candidate) && targets.includes(candidate.change.target.on));
   return [
     ...rewriteFields(on("field"), (file) => files.get(file)),
+    ...candidates.filter(isValue).map(rewriteValue),
     ...rewriteParameters(on("parameter")),
     ...rewriteMethods(on("operation")),
     ...on("event", "api").map((candidate) => left("No rule rewrites this kind of change.", candidate)),

@@ -45,7 +45,8 @@ function titleOf(changes: readonly Candidate[]): string {
   const subjects = second
     ? `${change.subject} and ${third ? `${changes.length - 1} more` : second.change.subject}`
     : change.subject;
-  if (change.target.on === "operation") return `Replace ${subjects} with ${pathText(move.path)}`;
+  if (change.target.on === "operation" || move.value)
+    return `Replace ${subjects} with ${move.value ?? pathText(move.path)}`;
   if (change.target.on === "parameter") return `Move the parameter${second ? "s" : ""} ${subjects}`;
   return second || move.yields !== "same"
     ? `Stop relying on ${subjects}`

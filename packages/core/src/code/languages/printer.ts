@@ -147,6 +147,9 @@ export type Printer = {
   /** Inside the brackets of a group on one line. */
   padding: " " | "";
 
+  /** The text with the layout that the language's usual formatter insists on, as far as a rule can disturb it. */
+  layOut?(text: string, style: Style): string | Promise<string>;
+
   callOf(name: Node): Call | undefined;
   /** Renames the SDK types of a call's parameters, which are named after its method and their place. */
   retype?(literal: Literal, rename: Retyping, draft: Draft): Written;

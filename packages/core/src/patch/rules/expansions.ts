@@ -11,6 +11,7 @@ import {
 import type { Step } from "../../run/record/change.ts";
 import type { Site } from "../../run/record/site.ts";
 import type { Candidate, Rewrite, Source } from "../rule.ts";
+import { isSameOnceExpanded } from "./lookup.ts";
 import { parametersOf } from "./methods.ts";
 import type { Read } from "./reads.ts";
 
@@ -52,7 +53,8 @@ export function rewriteExpansion(candidate: Candidate, reads: readonly Read[]): 
   };
 }
 
-function newExpansion({ move }: Candidate, rest: string[], reads: readonly Read[]): string[] | Refusal {
+function newExpansion(candidate: Candidate, rest: string[], reads: readonly Read[]): string[] | Refusal {
+  const { move } = candidate;
   if (move.yields === "same" && move.alternatives.length === 0) {
     const leaf = move.path.at(-1);
     return rest.length > 0 || leaf?.expandable
@@ -62,10 +64,7 @@ function newExpansion({ move }: Candidate, rest: string[], reads: readonly Read[
   if (move.yields === "id-only")
     return { left: "The replacement is only an id, so the object must be retrieved and not expanded." };
   const [, element] = Object.entries(move.children).find(([key]) => key === `${rest[0]}[]`) ?? [];
-  const plain =
-    move.yields === "needs-expand" &&
-    Object.keys(move.children).length === 0 &&
-    !move.path.some((step) => step.list);
+  const plain = isSameOnceExpanded(candidate);
   if (reads.length > 0 && rest.length > 0 && (element || plain))
     return [...namesOf(element ?? move.path), ...rest.slice(element ? 1 : 0)];
   const needs = new Set(

@@ -5,8 +5,11 @@ import { type Candidate, grouped, left, type Rewrite } from "../rule.ts";
 import { type EntryMove, moveEntries } from "./entries.ts";
 import { fieldOf } from "./lookup.ts";
 import { byLiteral, type Keyed, keyedAt } from "./parameters.ts";
+import { isValue, rewriteValue } from "./values.ts";
 
 const ASSERTION = /^(await\s+)?(\$?(self|this|t)(\.|->|::))?(expect|assert|require\.|refute|should)/i;
+
+const ASSERTED = "It is part of an assertion, and a rule leaves what a test expects as it is.";
 
 function inAssertion({ node, printer }: Candidate): boolean {
   for (let at: Node | null = node; at && !printer.types.functions.includes(at.type); at = at.parent) {
@@ -26,6 +29,10 @@ export function rewriteFixtures(candidates: readonly Candidate[]): Rewrite[] {
   const rewrites: Rewrite[] = [];
   const ready: (Keyed & { moves: EntryMove[] })[] = [];
   for (const candidate of candidates) {
+    if (isValue(candidate)) {
+      rewrites.push(inAssertion(candidate) ? left(ASSERTED, candidate) : rewriteValue(candidate));
+      continue;
+    }
     const keyed = keyedAt(candidate);
     const moves = keyed ? movesOf(keyed) : { left: "No rule moves test data that is written in this form." };
     if ("left" in moves) rewrites.push(left(moves.left, candidate));
@@ -59,8 +66,7 @@ function nullAtTop(moves: [EntryMove, ...EntryMove[]], { printer }: Candidate): 
 
 function movesOf({ candidate, literal, entry }: Keyed): EntryMove[] | Refusal {
   const { move, change, printer, draft, price } = candidate;
-  if (inAssertion(candidate))
-    return { left: "It is part of an assertion, and a rule leaves what a test expects as it is." };
+  if (inAssertion(candidate)) return { left: ASSERTED };
   const method = change.target.on === "operation" && move.yields === "same" ? move.path.at(-1) : undefined;
   if (method)
     return [{ entry, replaces: entry, path: [{ ...method, name: printer.spell(method.name, "method") }] }];

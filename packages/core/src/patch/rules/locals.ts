@@ -29,7 +29,8 @@ export function planThroughLocal(
   const { printer, move, draft, site } = candidate;
   const name = printer.localOf(first.node);
   const mentions = name && mentionsOf(name, printer);
-  if (!name || !mentions || site.gate !== "allowed" || first.fallback) return undefined;
+  if (!name || !mentions || site.gate !== "allowed" || first.fallback || move.alternatives.length > 0)
+    return undefined;
   const splices: Splice[] = [];
   const parents: Step[][] = [];
   for (const mention of mentions.filter((one) => one.id !== name.id)) {
@@ -64,7 +65,7 @@ export function planThroughLocal(
   }
   const [parent] = parents;
   if (!parent || parents.some((other) => JSON.stringify(other) !== JSON.stringify(parent))) return undefined;
-  if (sameName(name.text, fieldOf(candidate).name)) {
+  if (sameName(name.text, fieldOf(candidate).name) && !sameName(name.text, parent.at(-1)?.name ?? "")) {
     const renamed = draft.local(printer.spell(parent.at(-1)?.name ?? "", "variable"), name);
     splices.push(...mentions.map((mention) => replace(mention, renamed)));
   }
@@ -77,10 +78,14 @@ export function planThroughLocal(
     last: first,
   };
   // Tests and `?.` on the variable treat null and undefined alike.
-  const absent = printer.typing === "checked" && reading.absent !== "never" ? "undefined" : reading.absent;
+  const exact = mentions.some((mention) =>
+    /^[=!]==$/.test(mention.nextSibling?.text ?? mention.previousSibling?.text ?? ""),
+  );
+  const absent =
+    printer.typing === "checked" && reading.absent !== "never" && !exact ? "undefined" : reading.absent;
   return {
     reading: { ...reading, absent },
-    expands: move.yields === "id-only" ? undefined : parent,
+    expands: move.yields === "needs-expand" ? parent : undefined,
     splices,
   };
 }

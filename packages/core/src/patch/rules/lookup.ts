@@ -87,7 +87,7 @@ export function wholeLookup(candidate: Candidate): Lookup {
 export function planRead(candidate: Candidate, first: Access, expanded: boolean): PlannedRead | Refusal {
   const { move, change, printer } = candidate;
   if (move.yields === "same") return whole(candidate, first);
-  const child = childRead(candidate, first, expanded);
+  const child = isSameOnceExpanded(candidate) ? undefined : childRead(candidate, first, expanded);
   if (child) return child;
   const next = accessThrough(first.node, printer);
   const idOrObject = /\bstring\b/.test(change.before ?? "");
@@ -96,12 +96,18 @@ export function planRead(candidate: Candidate, first: Access, expanded: boolean)
     const planned = whole(candidate, first);
     return "left" in planned ? planned : { reading: { ...planned.reading, valueType: "string" } };
   }
-  const single = Object.keys(move.children).length === 0 && !move.path.some((step) => step.list);
-  if (move.yields !== "needs-expand" || !single || idOrObject) return { left: notTheSame(candidate) };
+  if (!isSameOnceExpanded(candidate)) return { left: notTheSame(candidate) };
   const planned = whole(candidate, first);
   if ("left" in planned) return planned;
   if (next && sameName(next.key, "id") && !expanded) return { reading: idOf(planned.reading, next) };
   return { reading: { ...planned.reading, want: "object" }, expands: move.path };
+}
+
+/** The old field was always the object, and the new one is that object where the request expands it. */
+export function isSameOnceExpanded({ move, change }: Candidate): boolean {
+  const single =
+    Object.keys(move.children).every((key) => key === "id") && !move.path.some((step) => step.list);
+  return move.yields === "needs-expand" && single && !/\bstring\b/.test(change.before ?? "");
 }
 
 function whole(candidate: Candidate, first: Access): PlannedRead | Refusal {
@@ -173,7 +179,7 @@ function childRead(
   const soft = [...child.accesses].some(isSoft);
   const reading: Reading = {
     ...wholeLookup(candidate),
-    branches: [child.path],
+    branches: [child.path, ...(pathText(child.path) === pathText(move.path) ? move.alternatives : [])],
     old: oldPath(candidate, child.keys),
     absent: soft ? "undefined" : "never",
     words: [fieldOf(candidate).name, ...child.keys.filter((key) => !key.endsWith("[]"))],
@@ -193,7 +199,7 @@ function childRead(
     return { reading: { ...object, absent, want: "object" }, expands: child.path };
   }
   if (move.yields !== "id-only")
-    return { reading, expands: child.path.length > 1 ? child.path.slice(0, -1) : undefined };
+    return { reading, expands: move.yields === "needs-expand" ? child.path.slice(0, -1) : undefined };
   // The child is an id now. It may have been an object, which only a further read or an `expand` shows.
   const wasId = sameName(last.key, "id");
   if (next && !wasId && !isCalled(next)) {

@@ -157,7 +157,8 @@ function rename({ change, move, node, printer, draft }: Candidate): Splice | Ref
     let first = node;
     const matches = old.toReversed().every((name) => {
       const access = receiver && printer.accessOf(receiver);
-      if (access?.form !== "member" || !sameName(access.key, name)) return false;
+      // A capital names a class of the SDK, which does not move with the client's namespaces.
+      if (access?.form !== "member" || !sameName(access.key, name) || /^[A-Z]/.test(access.key)) return false;
       [receiver, first] = [access.receiver, access.name];
       return true;
     });

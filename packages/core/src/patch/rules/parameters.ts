@@ -59,14 +59,10 @@ export function rewriteParameters(candidates: readonly Candidate[]): Rewrite[] {
 }
 
 function obstacleTo({ candidate, literal, entry }: Keyed, all: readonly Candidate[]): string | undefined {
-  const { move, change, printer, draft, site } = candidate;
+  const { move, printer, draft, site } = candidate;
   const [head, more] = move.path;
   const path = `\`${pathText(move.path)}\``;
-  if (
-    !head ||
-    move.yields !== "same" ||
-    (change.target.on === "parameter" && change.target.value !== undefined)
-  ) {
+  if (!head || move.yields !== "same") {
     return `${path} does not take the same value.`;
   }
   if (!more) return undefined;

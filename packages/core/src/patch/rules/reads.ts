@@ -30,9 +30,8 @@ const VIEWS = {
 
 /** What stands in the way of any rule for this read, whatever its form. */
 function obstacleTo(candidate: Candidate): string | undefined {
-  const { site, draft, change } = candidate;
-  if (change.target.on !== "field" || change.target.value !== undefined)
-    return "No rule rewrites a value that code compares or sends.";
+  const { site, draft } = candidate;
+
   if (site.view && site.view !== "own-type") return VIEWS[site.view];
   const scope = scopeOf(candidate);
   const text = draft.text.slice(withComments(scope, draft.text).startIndex, scope.endIndex);

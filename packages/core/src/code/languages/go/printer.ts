@@ -1,6 +1,7 @@
 import type { Node } from "../../parser.ts";
 import { type Access, type Call, FIRST, type Printer } from "../printer.ts";
 import { assignmentAt, camel, each, field, isField, outermost, partsOf } from "../printer-text.ts";
+import { alignFields } from "./printer-layout.ts";
 import { brackets, elementsOf, literalOf, retype } from "./printer-literals.ts";
 import { exported, read } from "./printer-reads.ts";
 
@@ -71,6 +72,7 @@ export const printer: Printer = {
   brackets,
   separator: ",",
   padding: "",
+  layOut: alignFields,
   callOf,
   retype,
 };

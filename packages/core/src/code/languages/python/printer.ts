@@ -26,6 +26,7 @@ import {
   snake,
   unparenthesized,
 } from "../printer-text.ts";
+import { breakWideLines } from "./printer-layout.ts";
 import { read } from "./printer-reads.ts";
 
 const WRAPPERS = ["parenthesized_expression"];
@@ -150,6 +151,7 @@ export const printer: Printer = {
   brackets: (step) => (step.list ? ["[{", "}]"] : ["{", "}"]),
   separator: ",",
   padding: "",
+  layOut: breakWideLines,
   callOf,
   addList(call, name, item, draft) {
     // A resource class takes keyword arguments. A client's service takes a dictionary, in a place that varies.

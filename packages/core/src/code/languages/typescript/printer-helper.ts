@@ -97,7 +97,9 @@ function typesOf(lookup: Lookup, missing: Missing, draft: Draft): Types {
   const namespace = lookup.typed && lookup.holder.type ? sdkNamespace(draft) : undefined;
   const parts = (lookup.valueType ?? "").split(" | ").filter((part) => !/^(null|undefined)$/.test(part));
   const scalar = parts.every((part) => SCALAR.test(part));
-  const nameable = parts.every((part) => SCALAR.test(part) || /^[A-Z][\w.]*$/.test(part));
+  // A resource keeps its type's name. A nested object's goes with the old field.
+  const resource = lookup.branches[0]?.at(-1)?.expandable === true;
+  const nameable = parts.every((part) => SCALAR.test(part) || (resource && /^[A-Z][\w.]*$/.test(part)));
   const orMissing = (type: string): string => (missing === "throws" ? type : `${type} | ${missing}`);
   const old = (leaf: string): string[] => (lookup.old ? membersOf([lookup.old], leaf, lookup) : []);
   if (namespace && (nameable || lookup.want === "id")) {

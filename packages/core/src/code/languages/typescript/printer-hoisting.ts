@@ -19,7 +19,8 @@ export function hoistFrom(test: Reading, readings: readonly Reading[], draft: Dr
   if (!statement || !block || !root || !startsLine(draft.text, statement.startIndex)) return undefined;
   if (draft.holdsSite(rangeOf(test.first.receiver))) return undefined;
   const sameValue = (reading: Reading): boolean =>
-    JSON.stringify([reading.branches, reading.want]) === JSON.stringify([test.branches, test.want]);
+    JSON.stringify([reading.branches, reading.want]) === JSON.stringify([test.branches, test.want]) &&
+    (reading.absent === test.absent || reading.absent === "never");
   const covered = readings.filter(
     (reading) =>
       reading.last.node.startIndex >= statement.startIndex &&

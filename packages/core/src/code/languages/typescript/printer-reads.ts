@@ -115,7 +115,7 @@ function fallbackFor(lookup: Lookup, missing: Missing): string {
   const path = lookup.branches[0] ?? [];
   const leaf = path.at(-1);
   if (missing === "null" && (mayStop(path) || leaf?.optional)) return " ?? null";
-  return missing === "undefined" && leaf?.nullable ? " ?? undefined" : "";
+  return missing === "undefined" && leaf?.nullable && !lookup.reshaped ? " ?? undefined" : "";
 }
 
 function hoisted({ statement, block, readings }: Hoist, test: Reading, draft: Draft): Splice[] {
@@ -187,7 +187,11 @@ function inPlace(original: Reading, guard: Reading | undefined, draft: Draft): S
 /** The read with the casts and the `!` that its rewrite makes wrong or needless. */
 function wholeOf(reading: Reading, use: Use): Node {
   const { node } = reading.last;
-  if (reading.reshaped) return outermost(node, WRAPPERS);
+  if (reading.reshaped) {
+    // The outermost parentheses may be those of an `if`.
+    const wrapped = outermost(node, WRAPPERS);
+    return unparenthesized(wrapped);
+  }
   const asserted = use === "asserted" && node.parent?.type === "non_null_expression";
   return asserted && node.parent && !shortCircuits(node) && mayStop(reading.branches[0] ?? [])
     ? node.parent

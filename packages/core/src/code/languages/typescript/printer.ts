@@ -1,8 +1,9 @@
 import type { Node } from "../../parser.ts";
-import type { Call, Draft, Entry, Literal, Printer, Written } from "../printer.ts";
+import type { Call, Draft, Entry, Literal, Printer, Retyping, Splice, Written } from "../printer.ts";
 import {
   assignmentAt,
   camel,
+  descendants,
   entryOf,
   field,
   insert,
@@ -10,8 +11,10 @@ import {
   keyQuote,
   outermost,
   partsOf,
+  pascal,
   plainString,
   quoted,
+  replace,
 } from "../printer-text.ts";
 import { deadComments, underDeadCast } from "./printer-casts.ts";
 import { patternAround, rewritePattern } from "./printer-patterns.ts";
@@ -61,6 +64,16 @@ function addList(call: Call, name: string, item: string, draft: Draft): Written 
   return [insert(id.endIndex, `, { ${name}: [${quoted(item, draft.style.quote)}] }`, 1)];
 }
 
+/** The type that a variable of parameters is declared with, or cast to. */
+function retype({ node }: Literal, { from, to }: Retyping): Splice[] {
+  const stated = [field(outermost(node, WRAPPERS).parent, "type"), node.nextNamedSibling];
+  const old = `${pascal(from)}Params`;
+  return stated
+    .flatMap((type) => (type?.type.includes("type") ? descendants(type, ["type_identifier"]) : []))
+    .filter((name) => name.text.endsWith(old))
+    .map((name) => replace(name, name.text.replace(old, `${pascal(to)}Params`)));
+}
+
 export const printer: Printer = {
   types: {
     functions: FUNCTIONS,
@@ -101,5 +114,6 @@ export const printer: Printer = {
   separator: ",",
   padding: " ",
   callOf,
+  retype,
   addList,
 };
