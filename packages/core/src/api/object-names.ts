@@ -33,7 +33,8 @@ function nameObjects(surface: Surface): Map<Schema, string> {
     for (const { object, suffix, variant } of objectsIn(schema)) {
       if (names.has(object)) continue;
       // Where an API has resources, the names of their private parts are a generator's invention.
-      const standsAlone = isRoot || !holders || (holders.get(object) ?? 0) > 1;
+      const standsAlone =
+        isRoot || !holders || ((holders.get(object) ?? 0) > 1 && !object.name?.includes("."));
       give(
         object,
         object.name && standsAlone ? object.name : path + suffix + (variant ? markOf(object) : ""),
@@ -92,8 +93,8 @@ function markOf(object: Schema): string {
 const none: Reached[] = [];
 
 function objectsIn(schema: Schema, suffix = "", within: Schema[] = []): Reached[] {
-  if (schema.kind !== "object" && schema.kind !== "array" && schema.kind !== "union") return none;
   const { objects, arrays } = variantsOf(schema);
+  if (objects.length + arrays.length === 0) return none;
   const reached = objects.map((object) => ({ object, suffix, variant: objects.length > 1 }));
   for (const array of arrays)
     if (array.items && !within.includes(array))
@@ -104,7 +105,8 @@ function objectsIn(schema: Schema, suffix = "", within: Schema[] = []): Reached[
 /** How many named objects hold each object in a field. */
 function holderCounts(surface: Surface): Map<Schema, number> {
   const counts = new Map<Schema, number>();
-  for (const holder of surface.types.values()) {
+  for (const [name, holder] of surface.types) {
+    if (surface.parameterTypes.size > 0 && name.includes("Params")) continue;
     const held = new Set<Schema>();
     for (const field of holder.fields?.values() ?? [])
       for (const { object } of objectsIn(field.schema)) held.add(object);

@@ -12,20 +12,20 @@ export function layerOf(surface: Surface, atlas: Atlas): Atlas {
   const layer = emptyAtlas();
   const widened = (known: Shape | undefined, schema: Schema): Shape | undefined => {
     const shape = shapeOf(schema, names, []);
-    const merged = known ? merge([known, shape]) : shape;
-    return known && same(known, merged) ? undefined : merged;
+    if (!known) return shape;
+    return holds(known, shape) ? undefined : merge([known, shape]);
   };
   for (const [object, name] of names) {
     if (object.page || isMap(object)) continue;
     const known = atlas.objects[name];
-    const fields = record<Shape>();
-    let changed = !known;
+    let fields = known ? undefined : record<Shape>();
     for (const [key, field] of object.fields ?? []) {
       const shape = field.only === "request" ? undefined : widened(known?.[key], field.schema);
-      if (shape) fields[key] = shape;
-      changed ||= shape !== undefined;
+      if (!shape) continue;
+      fields ??= record();
+      fields[key] = shape;
     }
-    if (changed) layer.objects[name] = fields;
+    if (fields) layer.objects[name] = fields;
     if (object.name !== undefined && atlas.types[object.name] !== name) layer.types[object.name] = name;
   }
   for (const [id, operation] of surface.operations) {
@@ -50,8 +50,8 @@ function isMap({ rest, fields }: Schema): boolean {
 }
 
 function shapeOf(schema: Schema, names: Map<Schema, string>, within: Schema[]): Shape {
-  if ((!schema.fields && !schema.members && !schema.items) || within.includes(schema)) return scalar;
   const { scalars, objects, arrays } = variantsOf(schema);
+  if (objects.length + arrays.length === 0 || within.includes(schema)) return scalar;
   const inner = (part: Schema | undefined): Shape =>
     part ? shapeOf(part, names, [...within, schema]) : scalar;
   return merge([
@@ -67,10 +67,11 @@ function shapeOf(schema: Schema, names: Map<Schema, string>, within: Schema[]): 
 }
 
 function merge(shapes: Shape[]): Shape {
+  if (shapes.length === 1 && shapes[0]) return shapes[0];
   const members: Shape[] = [];
   for (const shape of shapes.flatMap((one) => (one.kind === "union" ? one.of : one))) {
     const index = members.findIndex(
-      (other) => other.kind === shape.kind && (shape.kind !== "object" || same(other, shape)),
+      (other) => other.kind === shape.kind && (shape.kind !== "object" || holds(other, shape)),
     );
     const other = members[index];
     if (!other) members.push(shape);
@@ -80,7 +81,9 @@ function merge(shapes: Shape[]): Shape {
   return members.length > 1 ? { kind: "union", of: members } : (members[0] ?? scalar);
 }
 
-function same(a: Shape, b: Shape): boolean {
-  if (a.kind === "object" && b.kind === "object") return a.name === b.name;
-  return a === b || JSON.stringify(a) === JSON.stringify(b);
+function holds(whole: Shape, part: Shape): boolean {
+  if (part.kind === "union") return part.of.every((member) => holds(whole, member));
+  if (whole.kind === "union") return whole.of.some((member) => holds(member, part));
+  if (whole.kind === "object") return part.kind === "object" && whole.name === part.name;
+  return whole.kind === part.kind && (whole.kind === "scalar" || ("of" in part && holds(whole.of, part.of)));
 }

@@ -18,11 +18,21 @@ export type Schema = {
   values?: string[];
   /** The enum may gain values at any time. */
   open?: true;
-  discriminator?: string;
   format?: string;
   default?: string;
   /** Bounds as numbers; any other constraint as text that is equal when the constraint is. */
   limits?: Record<string, number | string>;
+  /** `variantsOf` keeps its answer here: a weak map of a million schemas stalls the garbage collector. */
+  variants?: Variants;
+};
+
+/** What a value can be, with nested unions undone and scalars of one kind merged. */
+export type Variants = {
+  any: boolean;
+  nullable: boolean;
+  scalars: ReadonlyMap<ScalarKind, Schema>;
+  objects: Schema[];
+  arrays: Schema[];
 };
 
 export type Deprecation = { note: string; sunset?: string };

@@ -1,21 +1,11 @@
-import type { Field, Operation, ScalarKind, Schema, Side } from "./surface.ts";
+import type { Field, Operation, Schema, Side, Variants } from "./surface.ts";
 import { mainSchema } from "./surface.ts";
 
-/** What a value can be, with nested unions undone and scalars of one kind merged. */
-export type Variants = {
-  any: boolean;
-  nullable: boolean;
-  scalars: Map<ScalarKind, Schema>;
-  objects: Schema[];
-  arrays: Schema[];
-};
-
-const known = new WeakMap<Schema, Variants>();
+const noScalars: Variants["scalars"] = new Map();
 
 export function variantsOf(schema: Schema): Variants {
-  const cached = known.get(schema);
-  if (cached) return cached;
-  const variants: Variants = { any: false, nullable: false, scalars: new Map(), objects: [], arrays: [] };
+  if (schema.variants) return schema.variants;
+  const variants: Variants = { any: false, nullable: false, scalars: noScalars, objects: [], arrays: [] };
   // A set visits what is added while it is iterated, and each member once, so cycles end.
   const members = new Set([schema]);
   for (const member of members) {
@@ -25,9 +15,12 @@ export function variantsOf(schema: Schema): Variants {
     else if (member.kind === "object") variants.objects.push(member);
     else if (member.kind === "array") variants.arrays.push(member);
     else if (member.kind !== "never")
-      variants.scalars.set(member.kind, either(variants.scalars.get(member.kind), member));
+      variants.scalars = new Map(variants.scalars).set(
+        member.kind,
+        either(variants.scalars.get(member.kind), member),
+      );
   }
-  known.set(schema, variants);
+  schema.variants = variants;
   return variants;
 }
 
@@ -36,6 +29,7 @@ function either(first: Schema | undefined, second: Schema): Schema {
   if (first.values && second.values)
     return {
       ...first,
+      variants: undefined,
       values: [...new Set([...first.values, ...second.values])],
       open: first.open ?? second.open,
     };

@@ -17,3 +17,12 @@ export type ApiSource = {
   /** For a built-in API: the npm package that describes it, so that `diff` can read any release of it. */
   packaged?: PackagedApi;
 };
+
+/** `1.10` after `1.9`, `v10` after `v2`, and dates by day. */
+export function compareNumbered(a: string, b: string): number {
+  return a.replace(/^v/i, "").localeCompare(b.replace(/^v/i, ""), "en", { numeric: true });
+}
+
+export function nextInOrder(from: string, versions: readonly string[]): string | undefined {
+  return versions.find((version) => compareNumbered(version, from) > 0);
+}

@@ -65,14 +65,12 @@ async function withProvider(run: Run, provider: Provider, all: Provider[], conte
 
 /** One open result for each change up to the target. */
 export function resultsOf(provider: string, timeline: Timeline, target: string): Result[] {
-  return timeline
-    .changesUpTo(target)
-    .map((change) => ({
-      id: change.id,
-      group: provider,
-      title: change.subject,
-      change,
-      sites: [],
-      attempts: [],
-    }));
+  return timeline.changesUpTo(target).map((change) => ({
+    id: change.id,
+    group: provider,
+    title: change.subject,
+    change,
+    sites: [],
+    attempts: [],
+  }));
 }

@@ -22,7 +22,8 @@ export function originOf(finding: Finding): string {
   const { spot, origin, difference, value } = finding;
   const { old, next } = fieldsAt(spot);
   const part = origin ?? old ?? next ?? ("root" in spot ? spot.root : spot.pair);
-  return `${difference} ${value} ${serialOf(part)}`;
+  const declared = origin ? undefined : (old ?? next)?.at;
+  return `${difference} ${value} ${origin ? "" : spot.suffix} ${declared ?? serialOf(part)}`;
 }
 
 /** What a finding says, wherever it stands. */
@@ -39,7 +40,7 @@ export function gistOf({ spot, difference, value, detail }: Finding): string {
 
 /** Equal for findings that are one change: the same declaration, or copies of it that a generator inlined. */
 export function causeKey(finding: Finding, replacement: Replacement | undefined, diff: SurfaceDiff): string {
-  return `${gistOf(finding)} ${replacement?.path} ${replacement?.doubtful} ${copyOf(finding, replacement, diff) ?? originOf(finding)}`;
+  return `${gistOf(finding)} ${replacement?.path} ${replacement?.doubtful ?? false} ${copyOf(finding, replacement, diff) ?? originOf(finding)}`;
 }
 
 function copyOf(

@@ -47,10 +47,19 @@ export function valueChanges(diff: SurfaceDiff, findings: Finding[], rules: read
   }
   return [...groups.values()].flatMap((group) => {
     const [leader] = group.sort(
-      (a, b) => a.subject.length - b.subject.length || (a.subject < b.subject ? -1 : 1),
+      (a, b) =>
+        Number(declares(b)) - Number(declares(a)) ||
+        a.subject.length - b.subject.length ||
+        (a.subject < b.subject ? -1 : 1),
     );
     return leader ? causeOf(leader, group, diff) : [];
   });
+}
+
+/** Among the schemas that inherit a field, the one that declares it. */
+function declares({ finding: { spot } }: Judged): boolean {
+  const { old, next } = fieldsAt(spot);
+  return "pair" in spot && ((old ?? next)?.at?.includes(`/${spot.pair.old.name}/`) ?? false);
 }
 
 /** A new required parameter asks nothing new of callers only if it replaces one that they had to send. */
@@ -270,6 +279,10 @@ function targetOf(finding: Finding, spots: Spot[], { old }: SurfaceDiff): Target
     .flatMap((one) => placesOf(one))
     .map(({ root, path }) => ({ operation: root.operation ?? "", path }));
   const places = [...new Map(found.map((place) => [JSON.stringify(place), place])).values()];
+  const { old: before, next } = fieldsAt(spot);
+  const operations = [...new Set(places.map(({ operation }) => operation))];
+  // Headers and path variables are not passed by name, so every call may be affected.
+  if (((before ?? next)?.in ?? "query") !== "query") return { on: "operation", operations, methods: [] };
   if (finding.difference !== "required") return { on: "parameter", places, value };
   // What breaks is the code that passes the holder without it.
   const nested = places.filter(({ path }) => path.length > 1);
@@ -281,7 +294,7 @@ function targetOf(finding: Finding, spots: Spot[], { old }: SurfaceDiff): Target
     };
   return {
     on: "operation",
-    operations: [...new Set(places.map(({ operation }) => operation))],
+    operations,
     methods: [],
     requires: nested.length === 0 ? spot.field : undefined,
   };

@@ -26,9 +26,10 @@ export class Modules {
     return undefined;
   }
 
-  /** What the name means at the top of its file. */
-  imported(scope: Scope, path: readonly string[]): Declaration | undefined {
-    return scope.parent ? this.imported(scope.parent, path) : this.within(scope, path, 0);
+  /** The declaration of this name at the top of a file, in the shallowest file that has one. */
+  outermost(name: string): Declaration | undefined {
+    const found = [...this.files.values()].flatMap(({ types }) => types.get(name) ?? []);
+    return found.sort((a, b) => a.file.split("/").length - b.file.split("/").length)[0];
   }
 
   /** Every declaration, outermost first. */

@@ -20,6 +20,9 @@ const keywords = new Map<string, Schema>([
   ["never", nothing],
   ["undefined", nothing],
 ]);
+const nullables = new Map(
+  [string, number, boolean].map((schema) => [schema.kind as string, unionOf([schema, nullSchema])]),
+);
 const sameOnTheWire = new Set(["Promise", "Partial", "Required", "Readonly", "Omit", "Pick", "NonNullable"]);
 
 /** Turns types into schemas, each declaration once. */
@@ -65,7 +68,7 @@ export class SchemaReader {
   of(type: TypeNode, scope: Scope): Schema {
     switch (type.kind) {
       case "name":
-        return this.reference(type.path, type.args, scope);
+        return keywords.get(type.path[0] ?? "") ?? this.reference(type.path, type.args, scope);
       case "literal":
         return enumOf([type.value]);
       case "array":
@@ -86,6 +89,10 @@ export class SchemaReader {
 
   /** `string & {}` beside literals keeps an editor's suggestions: the enum is open, not a plain string. */
   private union(parts: TypeNode[], scope: Scope): Schema {
+    // Most unions are `string | null` and its like, and one schema serves for all of a kind.
+    const [first, second] = parts.map((part) => (part.kind === "name" ? part.path[0] : undefined));
+    const nullable = parts.length === 2 && second === "null" ? nullables.get(first ?? "") : undefined;
+    if (nullable) return nullable;
     const values = parts.flatMap((part) => (part.kind === "literal" ? part.value : []));
     const opensEnum = (part: TypeNode): boolean =>
       values.length > 0 &&
@@ -107,13 +114,16 @@ export class SchemaReader {
       if (this.dialect.pages.test(name)) return pageOf(this.of(last, scope));
       if (sameOnTheWire.has(name) || this.dialect.wrappers.test(name)) return this.of(first, scope);
     }
-    const keyword = keywords.get(name) ?? (/^\d/.test(name) ? number : undefined);
-    if (keyword) return keyword;
+    if (/^\d/.test(name)) return number;
     if (this.dialect.strings.test(name)) return string;
     const nearest = this.modules.resolve(scope, path);
-    // Some releases let a nested `Refund` hide the imported resource from its own `refund` field.
+    // Some releases let a nested `Refund` hide the resource from its own `refund` field.
     const hidden =
-      nearest && nearest === this.filling && nearest.scope.parent && this.modules.imported(scope, path);
+      nearest &&
+      nearest === this.filling &&
+      nearest.scope.parent &&
+      path.length === 1 &&
+      this.modules.outermost(name);
     const declaration = hidden || nearest;
     if (!declaration) return anything;
     // A union of every event's own type is, to a reader of fields, their common base.

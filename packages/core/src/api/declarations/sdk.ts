@@ -72,12 +72,16 @@ export function readSdk(files: ReadonlyMap<string, Buffer>, dialect: Dialect, la
       "Name another release, or update Driftpatch.",
     );
   for (const declaration of declarations) {
-    if (declaration.form !== "interface" || /Params/.test(dialect.nameOf(declaration))) continue;
+    if (declaration.form !== "interface" || isParameter(declaration)) continue;
     const object = schemas.declared(declaration);
     const event = constantIn(object, "type") && dialect.eventOf(declaration.name, object);
     if (event) surface.events.set(event.type, { payload: event.payload });
   }
   return { ...surface, types: schemas.named() };
+}
+
+function isParameter({ name, scope }: Declaration): boolean {
+  return name.includes("Params") || scope.path.some((outer) => outer.includes("Params"));
 }
 
 function inputsOf(overload: Member): Member[] {

@@ -8,6 +8,15 @@ export function matchMembers(olds: Schema[], nexts: Schema[]): Matching {
   const [old, next] = [olds[0], nexts[0]];
   if (old && next && olds.length === 1 && nexts.length === 1 && !otherResource(old, next))
     return { pairs: [[old, next]], lost: [], gained: [] };
+  // Resources need no weighing, and theirs are the largest unions.
+  const resourcesOf = (members: Schema[]): string =>
+    members.map(({ tag, fields }) => tag && `${tag}${fields?.get("deleted")?.required}`).join();
+  if (
+    olds.every(({ tag }) => tag) &&
+    resourcesOf(olds) === resourcesOf(nexts) &&
+    new Set(resourcesOf(olds).split(",")).size === olds.length
+  )
+    return { pairs: olds.map((one, index) => [one, nexts[index] ?? one]), lost: [], gained: [] };
   const scored = olds.flatMap((a) => nexts.map((b) => ({ a, b, score: likeness(a, b) })));
   const [lost, gained] = [new Set(olds), new Set(nexts)];
   const pairs: [Schema, Schema][] = [];

@@ -1,5 +1,4 @@
-import type { ScalarKind, Schema, Side } from "../surface.ts";
-import type { Variants } from "../variants.ts";
+import type { ScalarKind, Schema, Side, Variants } from "../surface.ts";
 import type { Finding } from "./finding.ts";
 import { compareLimits } from "./limits.ts";
 

@@ -1,6 +1,6 @@
-import { type Field, type Schema, type Side, unionOf } from "../surface.ts";
+import { type Field, type Schema, type Side, unionOf, type Variants } from "../surface.ts";
 import { typeText } from "../type-text.ts";
-import { fieldOn, type Variants, variantsOf } from "../variants.ts";
+import { fieldOn, variantsOf } from "../variants.ts";
 import {
   type FieldSpot,
   type Finding,
@@ -53,7 +53,11 @@ export class SchemaDiff {
   }
 
   private compareValue(old: Schema, next: Schema, spot: Spot): void {
-    if (old === next && !old.fields && !old.members && !old.items) return;
+    if (old.kind === "object" && next.kind === "object" && old.tag === next.tag) {
+      this.pair(old, next, spot, [next]);
+      return;
+    }
+    if (samePlainValue(old, next)) return;
     const side = sideOf(spot);
     const [before, after] = [variantsOf(old), variantsOf(next)];
     const retyped = (): string => `from \`${typeText(old)}\` to \`${typeText(next)}\``;
@@ -214,4 +218,19 @@ export class SchemaDiff {
     if (old.required && !next.required) this.report(spot, [{ difference: "optional", breaking: !isRequest }]);
     this.compareValue(old.schema, next.schema, spot);
   }
+}
+
+/** Nearly all values are scalars that did not change, and this spares them the full comparison. */
+function samePlainValue(old: Schema, next: Schema): boolean {
+  if (old.kind !== next.kind || old.fields || old.items || old.limits || next.limits) return false;
+  if (old.format !== next.format || old.default !== next.default) return false;
+  const [members = [], values = []] = [old.members, old.values];
+  return (
+    old.members?.length === next.members?.length &&
+    old.values?.length === next.values?.length &&
+    values.every((value, index) => value === next.values?.[index]) &&
+    members.every(
+      (member, index) => member.kind !== "union" && samePlainValue(member, next.members?.[index] ?? next),
+    )
+  );
 }

@@ -1,6 +1,6 @@
 import type { Move } from "../../run/record/change.ts";
-import type { Schema, Side } from "../surface.ts";
-import { fieldOn, isExpandable, isPage, type Variants, variantsOf } from "../variants.ts";
+import type { Schema, Side, Variants } from "../surface.ts";
+import { fieldOn, isExpandable, isPage, variantsOf } from "../variants.ts";
 import type { Walk } from "./path.ts";
 
 /** Whether code that handles `old` handles `next` unchanged, null aside. Wrong answers here become wrong patches. */

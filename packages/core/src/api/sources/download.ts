@@ -6,23 +6,52 @@ import { npmSettings, textSetting } from "./npm-settings.ts";
 
 /** GitHub's description, the largest package that is read, is 30 MB. */
 const MOST_BYTES = 128 * 2 ** 20;
+const MOST_REDIRECTS = 5;
 const TIMEOUT_MS = 180_000;
 /** Waits before each new try. A scheduled run tries again anyway, so these only ride out a blip. */
 const PAUSES_MS = [200, 800];
 
-export type Download = { url: URL; headers: Record<string, string>; cure: string };
+export type Download = {
+  url: URL;
+  headers: Record<string, string>;
+  cure: string;
+  /** Where a redirect may lead. Without it, anywhere. */
+  mayGo?(url: URL): boolean;
+};
 
 /** The body, or nothing for a 404. */
-export async function download(request: Download, context: Context): Promise<Buffer | undefined> {
+export async function download(
+  request: Download,
+  context: Context,
+  redirects = 0,
+): Promise<Buffer | undefined> {
   const send = await senderOf(context);
-  const { url, headers, cure } = request;
+  const { url, headers, cure, mayGo } = request;
   for (let attempt = 0; ; attempt++) {
     let problem: string;
     try {
-      const response = await send(url, { headers, signal: AbortSignal.timeout(TIMEOUT_MS) });
+      const response = await send(url, {
+        headers,
+        redirect: mayGo ? "manual" : "follow",
+        signal: AbortSignal.timeout(TIMEOUT_MS),
+      });
       if (response.ok) return await bodyOf(response, url);
       await response.body?.cancel();
       if (response.status === 404) return undefined;
+      const location = response.headers.get("location");
+      if (mayGo && location !== null && redirects < MOST_REDIRECTS) {
+        const next = new URL(location, url);
+        if (!mayGo(next))
+          throw new InputError(
+            `${shownUrl(url)} redirects to ${shownUrl(next)}.`,
+            "To follow it, add that to `allowReferences`.",
+          );
+        return download(
+          { ...request, url: next, headers: next.origin === url.origin ? headers : {} },
+          context,
+          redirects + 1,
+        );
+      }
       problem = `answered ${response.status}`;
       if (response.status < 500 && response.status !== 429) attempt = PAUSES_MS.length;
     } catch (error) {
@@ -37,7 +66,7 @@ export async function download(request: Download, context: Context): Promise<Buf
 
 /** Without the parts that may hold a secret. */
 export function shownUrl(url: URL): string {
-  return `${url.origin}${url.pathname}`;
+  return `${url.protocol}//${url.host}${url.pathname}`;
 }
 
 async function bodyOf(response: Response, url: URL): Promise<Buffer> {

@@ -5,7 +5,7 @@ import {
   routesIn,
   templateOf,
 } from "../../api/declarations/dialect.ts";
-import type { Declaration } from "../../api/declarations/statements.ts";
+import type { Declaration, Scope } from "../../api/declarations/statements.ts";
 import { fieldIn } from "../../api/variants.ts";
 
 /** Up to release 21, declarations are one ambient module under `types/`; from 22 they are modules beside the code. */
@@ -13,12 +13,24 @@ const declarations =
   /^types\/(?!test\/|net\/|crypto\/).*\.d\.ts$|^cjs\/(?:resources\/.*|stripe\.core|shared|lib)\.d\.ts$/;
 const code = /^(?:lib|cjs)\/(?:resources\/.*|apiVersion)\.js$/;
 
+const prefixes = new WeakMap<Scope, string>();
+
 function nameOf({ name, file, scope }: Declaration): string {
-  if (scope.file === "") return [...scope.path.slice(1), name].join(".");
+  const prefix =
+    prefixes.get(scope) ??
+    namespacesOf(file, scope)
+      .map((outer) => `${outer}.`)
+      .join("");
+  prefixes.set(scope, prefix);
+  return prefix + name;
+}
+
+function namespacesOf(file: string, scope: Scope): string[] {
+  if (scope.file === "") return scope.path.slice(1);
   // In a module, the folders are the namespaces. Some releases repeat them inside the file.
   const folders = file.split("/").slice(2, -1);
   const repeated = folders.every((folder, index) => scope.path[index] === folder);
-  return [...(repeated ? [] : folders), ...scope.path, name].join(".");
+  return repeated ? scope.path : [...folders, ...scope.path];
 }
 
 function routesOf(resource: Declaration, files: ReadonlyMap<string, Buffer>): Map<string, Route> {

@@ -1,0 +1,3 @@
+import type { Rule } from "../../api/changes/rule.ts";
+
+export const openaiRules: Rule[] = [];
