@@ -3,6 +3,7 @@ import type { Command } from "commander";
 export const commands: Record<string, () => Promise<{ command: Command }>> = {
   migrate: () => import("./commands/migrate.ts"),
   diff: () => import("./commands/diff.ts"),
+  accept: () => import("./commands/accept.ts"),
   index: () => import("./commands/index.ts"),
   map: () => import("./commands/map.ts"),
   impact: () => import("./commands/impact.ts"),

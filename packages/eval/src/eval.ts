@@ -1,5 +1,12 @@
 import { Command } from "commander";
 import { command as migrations } from "./migrations/command.ts";
 import { start } from "./program.ts";
+import { command as specPairs } from "./specs/pairs.ts";
+import { command as replacements } from "./specs/replacements.ts";
 
-start(new Command("npm run eval --").addCommand(migrations, { isDefault: true }));
+start(
+  new Command("npm run eval --")
+    .addCommand(migrations, { isDefault: true })
+    .addCommand(specPairs)
+    .addCommand(replacements),
+);

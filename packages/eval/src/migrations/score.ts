@@ -11,6 +11,7 @@ export const COUNTS = [
   "confirmed",
   "held",
   "allowed",
+  "severalItems",
   "servable",
   "patched",
   "asMaintainers",
@@ -20,6 +21,9 @@ export const COUNTS = [
   "unlabelled",
   "uncertain",
 ] as const;
+
+/** A value is often named on one line and read further just below it. */
+const READ_ON_LINES = 3;
 
 type Hit = { site: Site; result: Result; name: string };
 
@@ -93,7 +97,9 @@ function scoreLabel(
     return `held. ${site.reason ?? ""}`;
   }
   counts.allowed += 1;
-  const servable = isServable(label, result);
+  const several = site.verdict !== "patched" && hasSeveralItems(result, run);
+  const servable = !several && site.origin !== "test" && isServable(label, result);
+  counts.severalItems += Number(several);
   counts.servable += Number(servable);
   if (site.verdict !== "patched") return `left${servable ? ", though servable" : ""}. ${site.reason ?? ""}`;
   counts.patched += 1;
@@ -104,7 +110,15 @@ function scoreLabel(
       fix.edits.flatMap((edit) => (edit.kind !== "delete" && edit.file === site.file ? edit.text : [])),
     );
   const words = new Set(
-    [...written, read(site.file).split("\n")[site.line - 1] ?? ""].join(" ").match(/\w+/g)?.map(plain),
+    [
+      ...written,
+      ...read(site.file)
+        .split("\n")
+        .slice(site.line - 1, site.line + READ_ON_LINES),
+    ]
+      .join(" ")
+      .match(/\w+/g)
+      ?.map(plain),
   );
   const same = namesOf(label.replacement ?? "").every((name) => name === "first" || words.has(plain(name)));
   counts.asMaintainers += Number(same);
@@ -123,4 +137,13 @@ function isServable(label: Label, { change }: Result): boolean {
     (path) => read.includes(plain(path.at(-1)?.name ?? "")) || read.at(-1) === plain(path[0]?.name ?? ""),
   );
   return move.yields === "same" || isChild;
+}
+
+/** Where a repository has several items, the first one's value is not the old value, whatever its maintainers chose. */
+function hasSeveralItems({ change, group }: Result, run: Run): boolean {
+  if (change?.target.on !== "field" || !change.move?.path.some((step) => step.list)) return false;
+  const { objects } = change.target;
+  return run.providers.some(
+    ({ name, severalItems }) => name === group && severalItems.some(({ object }) => objects.includes(object)),
+  );
 }
