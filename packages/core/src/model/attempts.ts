@@ -57,8 +57,14 @@ export async function pursue(assignment: Assignment): Promise<Pursuit> {
     outcome = failure ?? outcome;
     if (["stopped", "errored"].includes(attempts.at(-1)?.ended ?? "")) break;
   }
-  const [best] = accepted.sort(byChecks);
-  if (best) return { attempts, accepted: best };
+  const [best] = accepted.toSorted(byChecks);
+  if (best) {
+    const chosen = attempts.filter(({ ended }) => ended === "accepted")[accepted.indexOf(best)];
+    return {
+      attempts: attempts.map((attempt) => (attempt === chosen ? { ...attempt, chosen: true } : attempt)),
+      accepted: best,
+    };
+  }
   return {
     attempts,
     outcome: "reason" in outcome ? { ...outcome, reason: model.transcript.mask(outcome.reason) } : outcome,

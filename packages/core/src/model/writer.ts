@@ -19,7 +19,9 @@ export const replyShape = {
     ),
   summary: z
     .string()
-    .describe("What the whole patch does and why, in one or two sentences for its reviewer."),
+    .describe(
+      "What the whole patch does and why, not this reply alone, in one or two sentences for its reviewer.",
+    ),
 };
 
 const quoteReplySchema = z.object({

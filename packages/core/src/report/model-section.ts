@@ -74,10 +74,20 @@ function workOf(run: Run, results: Result[]): string[] {
   const header = [...(run.job.kind === "migrate" ? ["Change"] : []), "Attempt", "Ended", "Note", "Cost"];
   return [
     "### The model's work",
+    ...accountOf(run, results),
     ...filesOf(run, results),
     `${models}: ${spent.join(", ")}.`,
     folded("Attempts", table(header, rows)),
   ];
+}
+
+/** The model's own words about a task or a repair, marked as such because no check stands behind them. */
+function accountOf(run: Run, results: Result[]): string[] {
+  const fix = run.fixes.find(
+    ({ id, state }) => state !== "dropped" && results.some((result) => result.id === id),
+  );
+  const chosen = results.flatMap((result) => result.attempts).find((attempt) => attempt.chosen);
+  return fix && chosen ? [`In its own words: ${prose(chosen.note)}`] : [];
 }
 
 function filesOf(run: Run, results: Result[]): string[] {

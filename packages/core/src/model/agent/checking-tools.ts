@@ -54,14 +54,12 @@ export function checkingTools(bench: Bench, reviewer: Reviewer, config: Config, 
 function listed(failures: readonly Failure[]): { failed: number; failures: object[] } {
   return {
     failed: failures.length,
-    failures: failures
-      .slice(0, MAX_FAILURES)
-      .map(({ check, test, file, line, message }) => ({
-        check,
-        test,
-        file,
-        line,
-        message: shortened(message, MAX_MESSAGE_CHARACTERS),
-      })),
+    failures: failures.slice(0, MAX_FAILURES).map(({ check, test, file, line, message }) => ({
+      check,
+      test,
+      file,
+      line,
+      message: shortened(message, MAX_MESSAGE_CHARACTERS),
+    })),
   };
 }

@@ -129,7 +129,7 @@ test("a model with no known price is still capped, and the run says what it assu
 });
 
 test("no secret reaches the prompt or the record, and the transcript holds each turn", async () => {
-  const live = `sk_${"live"}_${"a1".repeat(12)}`;
+  const live = `sk_${"live"}_${"A1".repeat(12)}`;
   const env = { DEPLOY_TOKEN: "correct-horse-battery" };
   const files = {
     ...shopFiles,
@@ -140,7 +140,7 @@ test("no secret reaches the prompt or the record, and the transcript holds each 
     env,
   });
   expect(promptOf(requests[0])).toContain("// [secret removed] [secret removed]");
-  expect(JSON.stringify(run)).not.toMatch(/a1a1|correct-horse|scripted-model-key/);
+  expect(JSON.stringify(run)).not.toMatch(/A1A1|correct-horse|scripted-model-key/);
   const turns = run.attachments["model-transcript.jsonl"]
     .trim()
     .split("\n")

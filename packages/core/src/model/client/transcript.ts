@@ -1,5 +1,5 @@
 import type { Context } from "../../run/context.ts";
-import { secretPatterns } from "./secret-patterns.ts";
+import { secretPatterns } from "../../run/secret-text.ts";
 
 export type Transcript = {
   /** Starts a conversation's record, and gives the function that adds a turn to it. */
@@ -21,7 +21,7 @@ export function createTranscript(env: Context["env"]): Transcript {
     .flatMap(([name, value]) => (SECRET_NAME.test(name) && value ? [value.trim()] : []))
     .filter((value) => value.length >= MIN_SECRET_LENGTH)
     .sort((a, b) => b.length - a.length);
-  const secrets = [...values, ...secretPatterns];
+  const secrets = [...values, ...Object.values(secretPatterns)];
   const mask = (text: string): string =>
     secrets.reduce<string>((masked, secret) => masked.replaceAll(secret, MASK), text);
   const lines: string[] = [];

@@ -1,3 +1,4 @@
+import type { CodeIndex } from "../../code/index/code-index.ts";
 import type { Definition } from "../../code/index/symbols.ts";
 import { readSource, withoutBom } from "../../code/source.ts";
 import type { Workspace } from "../edit/workspace.ts";
@@ -13,8 +14,10 @@ export type Excerpts = {
   add(file: string, why: string, lines?: Lines, most?: number): boolean;
   /** With the comments and decorators above it. */
   addDefinition(definition: Definition, why: string, most?: number): boolean;
-  /** The file's imports and the signatures of its definitions. */
-  addOutline(file: string, why: string, most: number): void;
+  /** What comes before the file's first function or class, or at least its imports. */
+  addHead(file: string, why: string, most: number): void;
+  /** The file's definitions that have not been shown, in as much detail as fits. */
+  addOutline(file: string, most: number): void;
   /** Adds text that is no file's, if it fits. */
   addNote(text: string): boolean;
   /** Raises the limit. */
@@ -28,6 +31,7 @@ export type Excerpts = {
 const TAG_TOKENS = 25;
 const ABOVE_DEFINITION = /^\s*(\/\/|\/?\*|#|@)/;
 const MAX_LINES_ABOVE = 30;
+const MAX_OUTER_LINES = 40;
 
 export function createExcerpts(workspace: Workspace, tokens: number): Excerpts {
   let limit = tokens;
@@ -84,19 +88,40 @@ export function createExcerpts(workspace: Workspace, tokens: number): Excerpts {
   return {
     add,
     addNote,
-    addDefinition({ file, line, endLine }, why, most) {
+    addDefinition(definition, why, most) {
+      const { file } = definition;
       const lines = linesOf(file) ?? [];
-      let first = line;
-      while (line - first < MAX_LINES_ABOVE && ABOVE_DEFINITION.test(lines[first - 2] ?? "")) first--;
-      return add(file, why, { line: first, endLine }, most);
+      // A nested function means little without the one around it.
+      const outer = workspace.index
+        .definitionsIn(file)
+        .find(
+          ({ kind, line, endLine }) =>
+            (kind === "function" || kind === "method") &&
+            line < definition.line &&
+            endLine >= definition.endLine &&
+            endLine - line < MAX_OUTER_LINES,
+        );
+      return [...(outer ? [outer] : []), definition].some(({ line, endLine }) => {
+        let first = line;
+        while (line - first < MAX_LINES_ABOVE && ABOVE_DEFINITION.test(lines[first - 2] ?? "")) first--;
+        return add(file, why, { line: first, endLine }, most);
+      });
     },
-    addOutline(file, why, most) {
+    addHead(file, why, most) {
+      const firstBody = workspace.index
+        .definitionsIn(file)
+        .find(({ kind }) => kind !== "variable" && kind !== "module");
+      const endOfHead = (firstBody?.line ?? Number.POSITIVE_INFINITY) - 1;
+      const imports = workspace.index
+        .importsOf(file)
+        .map(({ line }) => line)
+        .filter((line) => line <= endOfHead);
+      if (!add(file, why, { line: 1, endLine: endOfHead }, most) && imports.length > 0) {
+        add(file, why, { line: Math.min(...imports), endLine: Math.max(...imports) }, most);
+      }
+    },
+    addOutline(file, most) {
       const definitions = workspace.index.definitionsIn(file);
-      const firstBody = definitions.find(({ kind }) => kind !== "variable" && kind !== "module");
-      const endOfHead = (firstBody?.line ?? 1) - 1;
-      const lastImport = workspace.index.importsOf(file).findLast(({ line }) => line <= endOfHead)?.line ?? 0;
-      if (!add(file, why, { line: 1, endLine: endOfHead }, most / 2))
-        add(file, why, { line: 1, endLine: lastImport }, most / 2);
       const unseen = definitions.filter(({ line, kind }) => kind !== "field" && !shown.get(file)?.has(line));
       const listings = [
         unseen.map((entry) => `${entry.line}-${entry.endLine} ${entry.signature}`),
@@ -105,7 +130,9 @@ export function createExcerpts(workspace: Workspace, tokens: number): Excerpts {
           .filter((entry) => entry.name === entry.qualifiedName)
           .map((entry) => `${entry.line} ${entry.name}`),
       ];
-      const listing = listings.map((rows) => rows.join("\n")).find((text) => tokensIn(text) <= most / 2);
+      const listing = listings
+        .map((rows) => rows.join("\n"))
+        .find((text) => tokensIn(text) + TAG_TOKENS <= most);
       if (listing && linesOf(file)) addNote(tagged("outline", listing, { path: file }));
     },
     allow(raised) {
@@ -113,7 +140,9 @@ export function createExcerpts(workspace: Workspace, tokens: number): Excerpts {
     },
     left: () => limit - spent,
     flush() {
-      const blocks = [...pending].flatMap(([file, entry]) => blocksOf(file, linesOf(file) ?? [], entry));
+      const blocks = [...pending].flatMap(([file, entry]) =>
+        blocksOf(workspace.index, file, linesOf(file) ?? [], entry),
+      );
       const text = [...blocks, ...notes].join("\n\n");
       pending = new Map();
       notes = [];
@@ -122,7 +151,12 @@ export function createExcerpts(workspace: Workspace, tokens: number): Excerpts {
   };
 }
 
-function blocksOf(path: string, text: string[], { why, lines }: { why: string; lines: number[] }): string[] {
+function blocksOf(
+  index: CodeIndex,
+  path: string,
+  text: string[],
+  { why, lines }: { why: string; lines: number[] },
+): string[] {
   const runs: Lines[] = [];
   for (const line of lines.sort((a, b) => a - b)) {
     const last = runs.at(-1);
@@ -130,11 +164,13 @@ function blocksOf(path: string, text: string[], { why, lines }: { why: string; l
       last.endLine = line;
     else runs.push({ line, endLine: line });
   }
-  return runs.map(({ line, endLine }, index) =>
+  return runs.map(({ line, endLine }, nth) =>
     tagged("file", `${text.slice(line - 1, endLine).join("\n")}\n`, {
       path,
       lines: line === 1 && endLine === text.length ? "all" : `${line}-${endLine} of ${text.length}`,
-      why: index === 0 ? why : undefined,
+      in: index.definitionsIn(path).findLast((around) => around.line < line && around.endLine >= line)
+        ?.qualifiedName,
+      why: nth === 0 ? why : undefined,
     }),
   );
 }

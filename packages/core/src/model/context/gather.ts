@@ -1,28 +1,37 @@
-import { basename, dirname, extname } from "node:path/posix";
+import { dirname } from "node:path/posix";
 import type { CodeIndex } from "../../code/index/code-index.ts";
-import { impactOf } from "../../code/index/impact.ts";
 import { repoMap } from "../../code/index/repo-map.ts";
 import type { Definition } from "../../code/index/symbols.ts";
 import { isTestFile } from "../../code/test-files.ts";
-import type { Excerpts } from "./excerpts.ts";
+import type { Excerpts, Lines } from "./excerpts.ts";
 import { tagged } from "./quoting.ts";
+import { relatedTests } from "./related-tests.ts";
 
-/** A file that the work is probably about, with its likeliest definitions first. */
-export type Target = { path: string; symbols: readonly Definition[] };
+/** A file that the work is probably about, with its likeliest parts first. */
+export type Target = { path: string; symbols: readonly Definition[]; passages?: readonly Lines[] };
 
 /** Shares of the budget. A part that leaves some of its share hands it to the next. */
 const TARGET_SHARES = [0.26, 0.14, 0.08, 0.06, 0.06];
-const UNTIL_TESTS = 0.72;
-const UNTIL_USED = 0.83;
-const UNTIL_CALLERS = 0.91;
+const UNTIL_TESTS = 0.73;
+const UNTIL_USED = 0.85;
+const UNTIL_CALLERS = 0.92;
+const MAP_SHARE = 0.08;
 /** One long neighbour must not crowd out the others. */
 const NEIGHBOUR_SHARE = 0.04;
 const SYMBOLS_PER_TARGET = 3;
-const MAX_TEST_FILES = 2;
+/** A few callers show how a function is used; the rest repeat them. */
+const MAX_CALLERS = 4;
+const MAX_ROOT_ENTRIES = 60;
 const MANIFESTS = ["package.json", "pyproject.toml", "go.mod", "Gemfile", "composer.json", "pom.xml"];
+const HOUSE_RULES = ["AGENTS.md", "CLAUDE.md"];
 
 /** Fills what is left of `excerpts`: targets, their tests, what they use, their callers, and the map. */
-export function gatherContext(index: CodeIndex, excerpts: Excerpts, located: readonly Target[]): void {
+export function gatherContext(
+  index: CodeIndex,
+  excerpts: Excerpts,
+  located: readonly Target[],
+  request: string,
+): void {
   const budget = excerpts.left();
   const roomUntil = (share: number): number => excerpts.left() - budget * (1 - share);
   const targets = located.slice(0, TARGET_SHARES.length);
@@ -32,72 +41,70 @@ export function gatherContext(index: CodeIndex, excerpts: Excerpts, located: rea
     addTarget(excerpts, target, "may need the change", roomUntil(reached));
   }
 
-  for (const [rank, test] of testsOf(index, targets).entries()) {
-    addTarget(excerpts, test, "tests that code", roomUntil(UNTIL_TESTS) / (rank === 0 ? 1.5 : 1));
+  const tests = relatedTests(index, targets, request);
+  for (const [rank, test] of tests.entries()) {
+    addTarget(excerpts, test, "tests that code", roomUntil(UNTIL_TESTS) / (tests.length - rank));
   }
-  const manifest = nearest(index, targets[0]?.path ?? "", MANIFESTS);
-  if (manifest) excerpts.add(manifest, "the manifest", undefined, budget * NEIGHBOUR_SHARE);
+  for (const [names, why] of [
+    [MANIFESTS, "the manifest"],
+    [HOUSE_RULES, "the repository's conventions"],
+  ] as const) {
+    const file = nearest(index, targets[0]?.path ?? "", names);
+    if (file) excerpts.add(file, why, undefined, budget * NEIGHBOUR_SHARE);
+  }
 
   const leading = targets.flatMap((target) => target.symbols.slice(0, SYMBOLS_PER_TARGET));
-  const addNeighbours = (
-    of: (symbol: Definition) => readonly Definition[],
-    verb: string,
-    until: number,
-  ): void => {
-    for (const symbol of leading) {
-      for (const neighbour of of(symbol).filter(({ file }) => !isTestFile(file))) {
-        const room = Math.min(roomUntil(until), budget * NEIGHBOUR_SHARE);
-        excerpts.addDefinition(neighbour, `${verb} ${symbol.qualifiedName}`, room);
-      }
+  const addNeighbours = (neighbours: readonly Definition[], why: string, until: number): void => {
+    for (const neighbour of neighbours) {
+      excerpts.addDefinition(neighbour, why, Math.min(roomUntil(until), budget * NEIGHBOUR_SHARE));
     }
   };
-  addNeighbours(index.usedBy, "used by", UNTIL_USED);
-  addNeighbours(index.callersOf, "calls", UNTIL_CALLERS);
+  for (const symbol of leading)
+    addNeighbours(index.usedBy(symbol), `used by ${symbol.qualifiedName}`, UNTIL_USED);
+  for (const symbol of leading) {
+    const isNear = ({ file }: Definition): number => Number(dirname(file) === dirname(symbol.file));
+    const callers = index.callersOf(symbol).filter(({ file }) => !isTestFile(file));
+    addNeighbours(
+      callers.sort((a, b) => isNear(b) - isNear(a)).slice(0, MAX_CALLERS),
+      `calls ${symbol.qualifiedName}`,
+      UNTIL_CALLERS,
+    );
+  }
 
-  const focus = targets.map((target) => target.path);
-  const tokens = Math.floor(0.95 * Math.min(excerpts.left(), budget * (1 - UNTIL_USED)));
-  excerpts.addNote(tagged("map", repoMap(index, { tokens, focus })));
+  for (const { path } of targets)
+    excerpts.add(path, "may need the change", undefined, roomUntil(UNTIL_CALLERS));
+
+  const root = [...new Set(index.list.files.map((file) => file.replace(/\/.*/s, "/")))].slice(
+    0,
+    MAX_ROOT_ENTRIES,
+  );
+  excerpts.addNote(tagged("folder", root.join(" "), { path: "." }));
+  // The targets have outlines of their own, so the map is spent on the files around them.
+  const outlined = new Set([...targets, ...tests].map(({ path }) => path));
+  const around: CodeIndex = {
+    ...index,
+    definitionsIn: (file) => (outlined.has(file) ? [] : index.definitionsIn(file)),
+    linksIn: (file) =>
+      index.linksIn(file).filter((link) => link.targets.some((target) => !outlined.has(target.file))),
+  };
+  const tokens = Math.floor(Math.min(0.95 * excerpts.left(), budget * MAP_SHARE));
+  excerpts.addNote(tagged("map", repoMap(around, { tokens, focus: located.map(({ path }) => path) })));
 }
 
-/** The whole file if it fits in `room` tokens, else its likeliest definitions and its outline. */
-export function addTarget(excerpts: Excerpts, { path, symbols }: Target, why: string, room: number): void {
+/** The whole file if it fits in `room` tokens, else its imports, its likeliest parts and its outline. */
+export function addTarget(
+  excerpts: Excerpts,
+  { path, symbols, passages = [] }: Target,
+  why: string,
+  room: number,
+): void {
   if (excerpts.add(path, why, undefined, room)) return;
   const floor = excerpts.left() - room;
-  for (const symbol of symbols) excerpts.addDefinition(symbol, why, excerpts.left() - floor - room / 4);
-  excerpts.addOutline(path, why, excerpts.left() - floor);
-}
-
-/** Tests that name the targets' symbols or are named after their files come before those that only import them. */
-function testsOf(index: CodeIndex, targets: readonly Target[]): Target[] {
-  const scores = new Map<string, number>();
-  const using = new Map<string, Definition[]>();
-  const credit = (file: string, amount: number): void =>
-    void scores.set(file, (scores.get(file) ?? 0) + amount);
-  for (const [rank, { path, symbols }] of targets.entries()) {
-    const weight = 1 / (rank + 1);
-    const stem = basename(path, extname(path)).toLowerCase();
-    for (const test of impactOf(index, [{ file: path }]).tests) {
-      const isNamesake =
-        basename(test)
-          .toLowerCase()
-          .replace(/^test_|[._-]?(test|spec)s?(?=\.)|\.\w+$/g, "") === stem;
-      credit(test, weight * (isNamesake ? 3 : index.dependenciesOf(test).includes(path) ? 0.5 : 0.01));
-    }
-    for (const symbol of symbols.slice(0, SYMBOLS_PER_TARGET)) {
-      const references = index.referencesTo(symbol).filter(({ file }) => isTestFile(file));
-      for (const file of new Set(references.map((reference) => reference.file))) credit(file, weight);
-      for (const { file, within } of references)
-        if (within) using.set(file, [...(using.get(file) ?? []), within]);
-    }
-  }
-  const ranked = [...scores].sort((a, b) => b[1] - a[1]).map(([file]) => file);
-  // With no related test, any one shows how tests are written here.
-  const files =
-    ranked.length > 0 ? ranked.slice(0, MAX_TEST_FILES) : index.files.filter(isTestFile).slice(0, 1);
-  return files.map((path) => ({
-    path,
-    symbols: [...(using.get(path) ?? []), ...index.definitionsIn(path).slice(-2)],
-  }));
+  const spare = (): number => excerpts.left() - floor - room / 5;
+  excerpts.addHead(path, why, room / 4);
+  for (const symbol of symbols) excerpts.addDefinition(symbol, why, spare());
+  for (const passage of passages) excerpts.add(path, why, passage, spare());
+  excerpts.addOutline(path, excerpts.left() - floor);
 }
 
 function nearest(index: CodeIndex, file: string, names: readonly string[]): string | undefined {

@@ -51,7 +51,7 @@ function refusalOf(workspace: Workspace, excerpts: Excerpts, need: Need): string
         : full;
     if (part === "") {
       if (excerpts.add(file, why)) return undefined;
-      excerpts.addOutline(file, why, excerpts.left() / 4);
+      excerpts.addOutline(file, excerpts.left() / 4);
       return full;
     }
   }

@@ -12,7 +12,7 @@ const YIELDS: Record<Move["yields"], string> = {
     "The new path yields only the id, where the old one could hold the whole object. Its other fields must be expanded or fetched.",
   "needs-expand":
     "The new path is absent unless the request that fetched the object expands it. A webhook payload is never expanded, and an expansion goes four levels deep at most.",
-  reshaped: "The new path holds the same facts in another shape.",
+  reshaped: "The replacement does not yield the same value as it stands.",
 };
 
 const ORIGINS: Record<Site["origin"], string> = {
@@ -39,7 +39,7 @@ export function changeBrief(
     `${provider.title}${change.since ? `, from version ${change.since}` : ""}: ${change.description}`,
     `Old: ${change.subject}${change.before ? `: ${change.before}` : ""}`,
     replacementOf(change),
-    ...(change.move ? movesOf(change.move) : []),
+    ...(change.move ? movesOf(change.move, change.target) : []),
     ...shapes,
     ...versionsOf(provider, sites),
   ];
@@ -68,12 +68,16 @@ function replacementOf({ replacement, suggestion, after }: Change): string {
   return `${after ? `New: ${after}\n` : ""}The API's documents name no replacement. Use one only if you are sure of it.`;
 }
 
-function movesOf(move: Move): string[] {
+function movesOf(move: Move, target: Change["target"]): string[] {
   const parameters = Object.entries(move.parameters).map(
-    ([name, path]) => `${name} -> ${path?.join(".") ?? "(no replacement)"}`,
+    ([name, path]) => `${name} -> ${path?.join(".") ?? "(no direct match)"}`,
   );
   return [
-    `Path from the same object, with ? where the value can be null or absent: ${pathOf(move.path)}`,
+    ...(move.path.length > 0
+      ? [
+          `${target.on === "operation" ? "The new SDK method" : "Path from the same object, with ? where the value can be null or absent"}: ${pathOf(move.path)}`,
+        ]
+      : []),
     ...move.alternatives.map((path) => `Where that is absent: ${pathOf(path)}`),
     YIELDS[move.yields],
     ...Object.entries(move.children).map(

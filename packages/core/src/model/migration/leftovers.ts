@@ -1,4 +1,5 @@
 import { isTestFile } from "../../code/test-files.ts";
+import { needsChoice } from "../../patch/item-choice.ts";
 import type { Config } from "../../run/config/schema.ts";
 import { isBlockedPath, isSecretPath } from "../../run/policy-paths.ts";
 import type { Change } from "../../run/record/change.ts";
@@ -28,14 +29,4 @@ export function leftoversOf(run: Run, config: Config): Leftover[] {
       return sites.some(isLeft) ? [{ result: id, change, provider, sites: sites.filter(isLeft) }] : [];
     })
     .sort((a, b) => isBroken(b) - isBroken(a));
-}
-
-/** Which of several items stands for the list is a person's choice, and the model could only guess. */
-function needsChoice(change: Change, provider: ProviderRun, config: Config): boolean {
-  const objects = change.target.on === "field" ? change.target.objects : [];
-  return (
-    (change.move?.path.some((step) => step.list) ?? false) &&
-    provider.severalItems.some(({ object }) => objects.includes(object)) &&
-    config.providers[provider.name]?.item === undefined
-  );
 }

@@ -28,7 +28,7 @@ export async function remembered(
 ): Promise<Pursuit & { reused?: true }> {
   const { repo, cacheDir, config } = context;
   const key = sha256(JSON.stringify([config.model, prompt, files.map((file) => readSource(repo, file))]));
-  const name = `model-v1/${key}.json`;
+  const name = `model/1-${key}.json`;
   const entry = entrySchema.safeParse(await readCached(cacheDir, name)).data;
   if (entry && "outcome" in entry && entry.outcome.outcome === "needs-human")
     return { ...entry, reused: true };

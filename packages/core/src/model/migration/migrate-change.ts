@@ -1,6 +1,7 @@
 import { positionAt, readSource } from "../../code/source.ts";
 import { applyEdits, EditConflict } from "../../patch/edits.ts";
 import { unifiedDiff } from "../../patch/unified-diff.ts";
+import { providerNamed } from "../../providers/registry.ts";
 import type { Edit } from "../../run/record/fix.ts";
 import type { Outcome } from "../../run/record/outcome.ts";
 import type { Run } from "../../run/record/run.ts";
@@ -16,6 +17,7 @@ import { createWriter } from "../writer.ts";
 import { changeBrief } from "./change-brief.ts";
 import type { Leftover } from "./leftovers.ts";
 import { remembered } from "./memory.ts";
+import { newShapesOf } from "./new-shapes.ts";
 import { scopeFaults } from "./scope.ts";
 import { type Reach, reachOf } from "./site-reach.ts";
 
@@ -45,6 +47,10 @@ export async function migrateChange(
     return { attempts: [], outcome: { outcome: "needs-human", reason } };
   }
 
+  const { atlas } = await providerNamed(provider.name, config).api.timeline(context, provider.target);
+  const changes = run.results.flatMap((each) =>
+    each.group === provider.name && each.change ? [each.change] : [],
+  );
   const alongside = run.fixes.filter((fix) => fix.state !== "dropped").flatMap((fix) => fix.edits);
   const pending = unifiedDiff(
     applyEdits(
@@ -56,7 +62,7 @@ export async function migrateChange(
     excerpts.flush(),
     pending !== "" &&
       `These edits to the same files are made separately, and are not in the text above. Do not repeat them, change the same words, or rely on a helper that they add.\n${tagged("output", shortened(pending, MAX_PENDING_CHARACTERS))}`,
-    changeBrief(repo, change, provider, sites, []),
+    changeBrief(repo, change, provider, sites, newShapesOf(atlas, change, changes)),
   );
   const others = run.results
     .flatMap((each) => each.sites)
@@ -110,8 +116,9 @@ function showSites({ repo, index }: Workspace, excerpts: Excerpts, reaches: read
     );
   }
   for (const file of new Set(reaches.map(({ site }) => site.file))) {
-    if (!excerpts.add(file, why, undefined, room()))
-      excerpts.addOutline(file, why, Math.max(room(), budget * NEIGHBOUR_SHARE));
+    if (excerpts.add(file, why, undefined, room())) continue;
+    excerpts.addHead(file, why, budget * NEIGHBOUR_SHARE);
+    excerpts.addOutline(file, budget * NEIGHBOUR_SHARE);
   }
   const functions = new Set(reaches.flatMap(({ site }) => index.definitionAt(site.file, site.line) ?? []));
   for (const [verb, neighboursOf] of [

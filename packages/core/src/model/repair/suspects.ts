@@ -3,6 +3,7 @@ import type { Definition } from "../../code/index/symbols.ts";
 import { isTestFile } from "../../code/test-files.ts";
 import type { Failure } from "../../run/record/review.ts";
 import type { Target } from "../context/gather.ts";
+import { casesAbout } from "../context/related-tests.ts";
 import { locate } from "../locate/locate.ts";
 
 /** A wrong value leaves no frame in the trace, so calls are followed this far from the failing test. */
@@ -10,7 +11,7 @@ const MAX_CALL_DEPTH = 4;
 const DECAY_PER_CALL = 0.6;
 const MAX_LOCATED = 10;
 
-/** The failing tests' own code. A test that is a callback has no definition, and then only its file is known. */
+/** The failing tests' own code. A test that is a callback has no definition, so it is found by its name's words. */
 export function failingTests(index: CodeIndex, failures: readonly Failure[]): Target[] {
   const byFile = new Map<string, Definition[]>();
   for (const { file, line, test } of failures) {
@@ -21,7 +22,12 @@ export function failingTests(index: CodeIndex, failures: readonly Failure[]): Ta
       (line === undefined ? undefined : index.definitionAt(file, line));
     byFile.set(file, [...(byFile.get(file) ?? []), ...(definition ? [definition] : [])]);
   }
-  return [...byFile].map(([path, symbols]) => ({ path, symbols }));
+  const names = failures.map((failure) => failure.test).join("\n");
+  return [...byFile].map(([path, symbols]) => ({
+    path,
+    symbols,
+    passages: symbols.length > 0 ? [] : casesAbout(index, path, names),
+  }));
 }
 
 /** Where the fault probably is, best first: from the trace and its words, and from what the failing tests call. */

@@ -115,7 +115,11 @@ test("candidates are ranked by their checks", async () => {
   const script = [1, 2, 3].flatMap((cents) => [plan, shipping(cents)]);
   const { patched, result } = await trial(script, { job, reviewer, config: { model: { candidates: 3 } } });
   expect(patched["src/totals.js"]).toContain("?? 2");
-  expect(result.attempts.map((attempt) => attempt.candidate)).toEqual([1, 2, 3]);
+  expect(result.attempts.map(({ candidate, chosen }) => [candidate, chosen])).toEqual([
+    [1, undefined],
+    [2, true],
+    [3, undefined],
+  ]);
 });
 
 test("a cap met on a later candidate keeps the earlier one", async () => {

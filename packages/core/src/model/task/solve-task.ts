@@ -55,7 +55,7 @@ export async function solveTask(workshop: Workshop, task: Task, result: string):
     if (config.model.strategy === "agent")
       return agentAuthor({ model, workspace, reviewer, request, targets, admit });
     const excerpts = createExcerpts(workspace, config.model.contextTokens);
-    gatherContext(workspace.index, excerpts, targets);
+    gatherContext(workspace.index, excerpts, targets, text);
     return plannedAuthor(
       { model, workspace, excerpts, opening: paragraphs(excerpts.flush(), request) },
       admit,

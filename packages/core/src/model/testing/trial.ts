@@ -65,7 +65,7 @@ export async function scripted(
   const model = await startScriptedModel(script);
   onTestFinished(model.close);
   const repo = commitAll(scratch(setting.files ?? shopFiles));
-  const env = { PATH: process.env.PATH, HOME: process.env.HOME, ...model.env, ...setting.env };
+  const env = { ...process.env, ...model.env, ...setting.env };
   return { context: testContext(repo, setting.config, { env }), requests: model.requests };
 }
 

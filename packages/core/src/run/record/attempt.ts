@@ -8,6 +8,8 @@ export const attemptSchema = z.object({
   candidate: z.number().int(),
   /** `stopped` by a question, a refusal or a cap; `errored` by something outside, such as a rate limit. */
   ended: z.enum(["accepted", "rejected", "malformed", "stopped", "errored"]),
+  /** Its patch is the one that was proposed. */
+  chosen: z.literal(true).optional(),
   malformed: malformedSchema.optional(),
   note: z.string(),
   turns: z.number().int(),
