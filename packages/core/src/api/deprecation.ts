@@ -22,7 +22,7 @@ export function deprecationOf(
   const note = sentences
     .filter((sentence) => telling.test(sentence))
     .join(" ")
-    .replace(/@deprecated|\[![A-Z]+\]|\*\*|^>|\s>|[[\]]/g, "")
+    .replace(/@deprecated|\[deprecated\]|\[![A-Z]+\]|\*\*|^>|\s>|[[\]]/gi, "")
     .replace(/\s+/g, " ")
     .trim()
     .slice(0, LONGEST_NOTE);

@@ -1,4 +1,4 @@
-import type { Change, Step } from "../run/record/change.ts";
+import type { Change, Step, Target } from "../run/record/change.ts";
 import type { Cause, Draft } from "./changes/cause.ts";
 import { causesBetween, idOf } from "./changes/causes.ts";
 import type { Rule } from "./changes/rule.ts";
@@ -31,7 +31,13 @@ export function historyOf(chain: Link[], api: string, rules: readonly Rule[]): H
   const last = chain.length > 1 ? chain.at(-1)?.surface : undefined;
   for (const cause of last ? causesBetween(last, last, rules, true) : []) {
     if (reachOf(cause.change).every((key) => deprecated.has(key))) continue;
-    add(cause, chain.findLastIndex(({ surface }) => !cause.standsIn(surface)) + 1);
+    const { kind, subject, target } = cause.change;
+    const known = history.entries.find(
+      ({ forms, until }) =>
+        until === undefined && forms[0]?.change.kind === kind && forms[0].change.subject === subject,
+    );
+    for (const { change } of known?.forms ?? []) change.target = widened(change.target, target);
+    if (!known) add(cause, chain.findLastIndex(({ surface }) => !cause.standsIn(surface)) + 1);
   }
   return history;
 }
@@ -41,6 +47,19 @@ function reachOf({ target }: Draft): string[] {
   return target.on === "parameter"
     ? target.places.map((place) => JSON.stringify(place))
     : [JSON.stringify(target)];
+}
+
+/** A deprecation reaches more places as the API grows. */
+function widened(known: Target, now: Target): Target {
+  if (known.on === "field" && now.on === "field")
+    return { ...known, objects: [...new Set([...known.objects, ...now.objects])] };
+  if (known.on !== "parameter" || now.on !== "parameter") return known;
+  return {
+    ...known,
+    places: [
+      ...new Map([...known.places, ...now.places].map((place) => [JSON.stringify(place), place])).values(),
+    ],
+  };
 }
 
 function follow(cause: Cause, from: number, chain: Link[], id: string): Entry {

@@ -50,11 +50,7 @@ function nameObjects(surface: Surface): Map<Schema, string> {
     waiting.length = 0;
   };
 
-  for (const resource of resources.sort((a, b) => (b.fields?.size ?? 0) - (a.fields?.size ?? 0))) {
-    const tag = resource.tag ?? "";
-    const deleted = resource.fields?.get("deleted")?.required;
-    give(resource, deleted ? `deleted_${tag}` : taken.has(tag) ? (resource.name ?? tag) : tag);
-  }
+  for (const [resource, name] of resourceNames(resources)) give(resource, name);
   descend();
   for (const operation of [...surface.operations.values()].sort((a, b) =>
     labelOf(a) < labelOf(b) ? -1 : 1,
@@ -69,10 +65,26 @@ function nameObjects(surface: Surface): Map<Schema, string> {
     giveAll(payload, `${type} payload`, true);
   descend();
   // An SDK has types that only annotations reach, such as each event's own.
-  if (surface.parameterTypes.size > 0)
+  if (surface.declaredMethods !== undefined)
     for (const [name, schema] of surface.types) if (!name.includes("Params")) giveAll(schema, name, true);
   descend();
   return names;
+}
+
+/** Several types can carry one tag. It names the one that is called after it, and the others keep their own names. */
+function resourceNames(resources: Schema[]): [Schema, string][] {
+  const wanted = (resource: Schema): string =>
+    `${resource.fields?.get("deleted")?.required ? "deleted_" : ""}${resource.tag}`;
+  const plain = (name = ""): string => name.toLowerCase().replace(/[^a-z0-9]|base$/g, "");
+  const claims = new Map<string, number>();
+  for (const resource of resources) claims.set(wanted(resource), (claims.get(wanted(resource)) ?? 0) + 1);
+  return resources
+    .map((resource): [Schema, string] => {
+      const tag = wanted(resource);
+      const earned = claims.get(tag) === 1 || plain(tag).endsWith(plain(resource.name));
+      return [resource, earned ? tag : (resource.name ?? tag)];
+    })
+    .sort(([a], [b]) => ((a.name ?? "") < (b.name ?? "") ? -1 : 1));
 }
 
 export function responseLabel(status: string): string {
@@ -106,7 +118,7 @@ function objectsIn(schema: Schema, suffix = "", within: Schema[] = []): Reached[
 function holderCounts(surface: Surface): Map<Schema, number> {
   const counts = new Map<Schema, number>();
   for (const [name, holder] of surface.types) {
-    if (surface.parameterTypes.size > 0 && name.includes("Params")) continue;
+    if (surface.declaredMethods !== undefined && name.includes("Params")) continue;
     const held = new Set<Schema>();
     for (const field of holder.fields?.values() ?? [])
       for (const { object } of objectsIn(field.schema)) held.add(object);

@@ -36,6 +36,14 @@ export function layerOf(surface: Surface, atlas: Atlas): Atlas {
     if (returns !== known?.returns || methods.length !== known.methods.length)
       layer.operations[id] = { httpMethod, path, methods, returns };
   }
+  // A method that now calls another path no longer reaches the removed operation.
+  const current = new Set([...surface.operations.values()].flatMap(({ methods }) => methods));
+  for (const [id, known] of Object.entries(atlas.operations)) {
+    const methods = surface.operations.has(id)
+      ? known.methods
+      : known.methods.filter((method) => !current.has(method));
+    if (methods.length < known.methods.length) layer.operations[id] = { ...known, methods };
+  }
   for (const [type, { payload }] of surface.events) {
     const shape = widened(atlas.events[type], payload);
     if (shape) layer.events[type] = shape;

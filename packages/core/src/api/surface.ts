@@ -86,6 +86,8 @@ export type Surface = {
   types: Map<string, Schema>;
   /** An SDK's parameter types, to the id of their operation. */
   parameterTypes: Map<string, string>;
+  /** Present for an SDK's surface only: all of its methods, with those whose route could not be read. */
+  declaredMethods?: Set<string>;
 };
 
 export const anything: Schema = { kind: "any" };

@@ -7,7 +7,7 @@ import type { Context } from "../run/context.ts";
 import { sha256 } from "../run/hash.ts";
 
 /** Raise it when a reader, the diff or inference changes what a history holds. */
-export const HISTORY_FORMAT = 2;
+export const HISTORY_FORMAT = 3;
 /** Keeps the network and the inflater busy while one release is parsed, without holding every package at once. */
 const AT_ONCE = 4;
 

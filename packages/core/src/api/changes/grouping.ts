@@ -2,7 +2,7 @@ import { type Finding, fieldsAt, sideOf } from "../diff/finding.ts";
 import type { SurfaceDiff } from "../diff/operations.ts";
 import { objectNames } from "../object-names.ts";
 import type { Replacement } from "../replacement/fields.ts";
-import type { Schema } from "../surface.ts";
+import type { Schema, Surface } from "../surface.ts";
 import { elementOf, variantsOf } from "../variants.ts";
 
 /** With fewer fields or values than this, two schemas can be alike by chance. */
@@ -59,15 +59,27 @@ function copyOf(
   if (values && values.length >= LEAST_TELLING) return values.toSorted().join();
   if (pair.old.tag !== undefined) return pair.old.tag;
   if (finding.origin) return undefined;
-  if (pair.side === "response")
-    return objectNames(old).get(pair.old) === pair.old.name && !pair.old.name?.includes(".")
-      ? undefined
-      : outlineOf(pair.old);
+  if (pair.side === "response") {
+    const outline = outlineOf(pair.old);
+    const standsAlone = objectNames(old).get(pair.old) === pair.old.name && !pair.old.name?.includes(".");
+    return standsAlone ? undefined : (resourceLike(outline, old) ?? outline);
+  }
   // Each operation's own parameters stay apart: that is how their providers announce them.
   const nested = pair.spots.every((outer) => "pair" in outer);
-  return nested && !replacement && (pair.old.name === undefined || old.parameterTypes.size > 0)
+  return nested && !replacement && (pair.old.name === undefined || old.declaredMethods !== undefined)
     ? outlineOf(pair.old)
     : undefined;
+}
+
+const outlines = new WeakMap<Surface, Map<string | undefined, string | undefined>>();
+
+/** The resource that an object is a copy of, as a webhook's previous values are. */
+function resourceLike(outline: string | undefined, surface: Surface): string | undefined {
+  const tags =
+    outlines.get(surface) ??
+    new Map([...surface.types.values()].filter(({ tag }) => tag).map((type) => [outlineOf(type), type.tag]));
+  outlines.set(surface, tags);
+  return outline && tags.get(outline);
 }
 
 function outlineOf({ fields }: Schema): string | undefined {

@@ -18,12 +18,12 @@ export function prefixOf(spot: Spot, { old }: SurfaceDiff, byPlace: boolean): st
   if ("root" in spot) return "";
   const { pair } = spot;
   const name = pair.side === "response" && !byPlace ? objectNames(old).get(pair.old) : undefined;
-  if (name !== undefined) return `${name}.`;
+  if (name !== undefined) return `${name.replace(/~\d+/g, "")}.`;
   const places = placesOf({ ...spot, suffix: "" }, 20);
   // A named schema that several operations share is the cause; an SDK's names are not the API's.
   const shared = new Set(places.map(({ root }) => root.label)).size > 1 || objectNames(old).has(pair.old);
   const inSchema =
-    pair.side === "request" && shared && !byPlace && old.parameterTypes.size === 0 && schemaPrefixOf(spot);
+    pair.side === "request" && shared && !byPlace && !old.declaredMethods && schemaPrefixOf(spot);
   if (inSchema) return inSchema;
   const { root, text } = places[0] ?? { root: undefined, text: "" };
   const gap = pair.side === "request" ? " " : text.startsWith("[") ? "" : ".";

@@ -266,7 +266,7 @@ function targetOf(finding: Finding, spots: Spot[], { old }: SurfaceDiff): Target
   }
   if (spot.pair.side === "response") {
     const holders = new Set(spots.flatMap((one) => ("pair" in one ? one.pair.old : [])));
-    const type = old.parameterTypes.size > 0 && holders.size === 1 ? spot.pair.old.name : undefined;
+    const type = old.declaredMethods !== undefined && holders.size === 1 ? spot.pair.old.name : undefined;
     return {
       on: "field",
       objects: [...holders].flatMap((holder) => objectNames(old).get(holder) ?? []),

@@ -32,6 +32,7 @@ export function readSdk(files: ReadonlyMap<string, Buffer>, dialect: Dialect, la
     events: new Map(),
     types: new Map(),
     parameterTypes: new Map(),
+    declaredMethods: new Set(),
   };
   const client = declarations.find(({ form, name }) => form === "class" && name === dialect.client);
   const methodsBelow = (type: TypeNode, scope: Scope, path: string[], within: Declaration[]): Method[] => {
@@ -40,6 +41,8 @@ export function readSdk(files: ReadonlyMap<string, Buffer>, dialect: Dialect, la
     const [body, inner] = [owner?.type ?? type, owner?.scope ?? scope];
     if (body.kind !== "object") return [];
     const routes = owner ? [...dialect.routesOf(owner, files)] : [];
+    for (const { name, parameters } of body.members)
+      if (parameters) surface.declaredMethods?.add([...path, name].join("."));
     const own = routes.map(([name, route]) => ({
       name: [...path, name].join("."),
       route,
@@ -54,7 +57,9 @@ export function readSdk(files: ReadonlyMap<string, Buffer>, dialect: Dialect, la
       ),
     ];
   };
-  for (const method of client ? methodsBelow(client.type, client.scope, [], [client]) : []) {
+  const methods = client ? methodsBelow(client.type, client.scope, [], [client]) : [];
+  // A beta resource may call the same route as the stable one, which should describe it.
+  for (const method of methods.sort((a, b) => a.name.split(".").length - b.name.split(".").length)) {
     const id = operationId(method.route.httpMethod, method.route.path);
     const [known, operation] = [surface.operations.get(id), operationOf(method, schemas)];
     // Of several names for one operation, the one that is not deprecated describes it and comes first.

@@ -49,6 +49,12 @@ function constantOf(schema: Schema): string | undefined {
   return values?.length === 1 ? values[0] : undefined;
 }
 
+function rulesOut(schema: Schema, constant: string | undefined): boolean {
+  return (
+    constant !== undefined && variantsOf(schema).scalars.get("string")?.values?.includes(constant) === false
+  );
+}
+
 function otherResource(a: Schema, b: Schema): boolean {
   if (a.tag === b.tag) return false;
   if (a.tag !== undefined && b.tag !== undefined) return true;
@@ -64,7 +70,7 @@ function likeness(a: Schema, b: Schema): number {
     const other = b.fields?.get(name);
     if (!other) continue;
     const [mine, theirs] = [constantOf(field.schema), constantOf(other.schema)];
-    if (mine !== undefined && theirs !== undefined && mine !== theirs) return 0;
+    if (rulesOut(other.schema, mine) || rulesOut(field.schema, theirs)) return 0;
     shared++;
     if (mine !== undefined && mine === theirs) constants++;
     if (field.required === other.required && outline(field.schema) === outline(other.schema)) alike++;

@@ -29,9 +29,11 @@ export function diffSurfaces(old: Surface, next: Surface): SurfaceDiff {
     const after = next.operations.get(id);
     const gone = before.methods.filter((method) => !nextMethods.has(method));
     const subject = labelOf(before);
+    // A method that the SDK still declares was restyled, not removed.
+    if (gone.some((method) => next.declaredMethods?.has(method))) continue;
     if (after) compareOperations(id, before, after, diff);
     else {
-      const description = `\`${subject}\` was removed${gone[0] ? `, and \`${gone[0]}\` with it` : ""}.`;
+      const description = `\`${subject}\` was removed${gone[0] && old.declaredMethods !== undefined ? `, and \`${gone[0]}\` with it` : ""}.`;
       const at = { side: "old", pointer: before.at } as const;
       diff.calls.push({
         kind: "operation-removed",
@@ -45,7 +47,7 @@ export function diffSurfaces(old: Surface, next: Surface): SurfaceDiff {
       });
     }
     // Only an SDK's own declarations prove that it lost a method.
-    for (const method of after && old.parameterTypes.size > 0 && next.parameterTypes.size > 0 ? gone : []) {
+    for (const method of after && old.declaredMethods && next.declaredMethods ? gone : []) {
       const description = `The SDK no longer has \`${method}\`; \`${subject}\` itself remains.`;
       diff.calls.push({
         kind: "method-removed",

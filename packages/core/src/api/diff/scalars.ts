@@ -82,3 +82,15 @@ export function compareConstraints(old: Schema, next: Schema, side: Side): Found
   const detail = told.map((change) => change.detail).join("; ");
   return [...found, { difference: narrowed ? "narrowed" : "widened", breaking: harmful.length > 0, detail }];
 }
+
+/** A named scalar that left a union is gone for generated clients, even while another member takes its values. */
+export function droppedLookAlike({ members: old = [] }: Schema, { members: next = [] }: Schema): Found[] {
+  const valuesOf = (members: Schema[]): string =>
+    [...new Set(members.flatMap(({ kind, values }) => values ?? kind))].sort().join();
+  const dropped = old.find(
+    ({ name, values }) => name && values && !next.some((member) => member.name === name),
+  );
+  if (!dropped || next.length >= old.length || valuesOf(old) !== valuesOf(next)) return [];
+  const twin = old.some((member) => member !== dropped && valuesOf([member]) === valuesOf([dropped]));
+  return twin ? [narrowing("request", `it no longer lists \`${dropped.name}\``)] : [];
+}

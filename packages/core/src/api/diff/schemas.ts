@@ -15,6 +15,7 @@ import {
   compareConstraints,
   compareScalars,
   compareValues,
+  droppedLookAlike,
   type Found,
   narrowing,
   scalarFor,
@@ -86,7 +87,10 @@ export class SchemaDiff {
     } else if (old.kind === "union" && next.kind === "union") {
       if (old.values && next.values && before.objects.length === after.objects.length)
         this.report(spot, compareValues(old, next, side));
-      this.report(spot, compareConstraints(old, next, side));
+      this.report(spot, [
+        ...compareConstraints(old, next, side),
+        ...(side === "request" ? droppedLookAlike(old, next) : []),
+      ]);
     }
     if (before.nullable === after.nullable) return;
     if (before.nullable) this.report(spot, [narrowing(side, "it can no longer be null")]);
@@ -127,7 +131,9 @@ export class SchemaDiff {
     if (olds.length === 1 && nexts.length === 1)
       this.report(spot, compareConstraints(old, next, sideOf(spot)));
     const itemsOf = (arrays: Schema[]): Schema => unionOf(arrays.flatMap(({ items }) => items ?? []));
-    this.compareValue(itemsOf(olds), itemsOf(nexts), { ...spot, suffix: `${spot.suffix}[]` });
+    // An array with no `items` is undescribed, and describing it changes nothing on the wire.
+    if ([...olds, ...nexts].every(({ items }) => items))
+      this.compareValue(itemsOf(olds), itemsOf(nexts), { ...spot, suffix: `${spot.suffix}[]` });
     this.openArrays.delete(old);
   }
 
@@ -137,7 +143,11 @@ export class SchemaDiff {
     const { pairs, lost, gained } = matchMembers(olds, nexts);
     const paired = pairs.map(([old, next]) => this.pair(old, next, spot, nexts));
     for (const old of lost) {
-      const heir = side === "request" ? nexts.find((next) => covers(next, old)) : undefined;
+      // Members may merge into one that grew. One that was dropped beside a look-alike is still dropped.
+      const heir =
+        side === "request"
+          ? nexts.find((next) => covers(next, old) && !pairs.some(([a, b]) => b === next && covers(a, b)))
+          : undefined;
       const mark = old.tag === undefined ? discriminatorOf(old) : undefined;
       const sibling = paired.find((pair) => mark && discriminatorOf(pair.old)?.field === mark.field);
       if (heir) this.pair(old, heir, spot, nexts);

@@ -7,7 +7,17 @@ const byKind: Partial<Record<Schema["kind"], string[]>> = {
   string: ["minLength", "maxLength", "pattern", "contentEncoding", "contentMediaType", "contentSchema"],
   number: numeric,
   integer: numeric,
-  array: ["minItems", "maxItems", "uniqueItems", "contains", "minContains", "maxContains", "prefixItems"],
+  // Specs often set a list's numeric bounds on the list, and mean its items.
+  array: [
+    ...numeric,
+    "minItems",
+    "maxItems",
+    "uniqueItems",
+    "contains",
+    "minContains",
+    "maxContains",
+    "prefixItems",
+  ],
   object: [
     "minProperties",
     "maxProperties",
@@ -24,7 +34,7 @@ const annotations = /^(?:description|title|examples?|externalDocs|deprecated|xml
 /** A constraint that reaches further than this through references is compared by its nearer part. */
 const FINGERPRINT_DEPTH = 12;
 
-/** The constraints on one kind of value. Where several parts set a bound, the tightest holds. */
+/** The constraints on one kind of value, or all of them for `any`. Where several parts set a bound, the tightest holds. */
 export function limitsOf(
   parts: Part[],
   kind: Schema["kind"],
@@ -44,6 +54,7 @@ export function limitsOf(
       if (
         value === false ||
         value === null ||
+        value === "" ||
         (value === 0 && /^min[LIP]/.test(key)) ||
         (value === true && key.startsWith("exclusive"))
       )

@@ -75,11 +75,11 @@ function parametersOf(declared: Part[], path: string, reading: Reading): Schema 
   );
   for (const parameter of declared) {
     const [where = "query", name] = [textIn(parameter, "in"), String(parameter.value.name)];
-    if (where === "body" || where === "formData" || (where === "path" && !variables.includes(name))) continue;
+    if (where === "body" || where === "formData") continue;
     const key =
       where === "query"
         ? name
-        : where === "path"
+        : where === "path" && variables.includes(name)
           ? `path variable ${variables.indexOf(name) + 1}`
           : `${where} ${where === "header" ? name.toLowerCase() : name}`;
     const field = fieldOf(parameter, reading);

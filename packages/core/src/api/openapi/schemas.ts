@@ -52,8 +52,8 @@ export class SchemaReader {
     };
   }
 
-  /** `made` holds the members of choices that led here. */
-  private merged(all: Part[], made: Part[]): Schema {
+  /** `made` holds the members of choices that led here; `own` are the parts that may name it. */
+  private merged(all: Part[], made: Part[], own = all): Schema {
     const parts = all.filter(({ value }) => shapes(value));
     const [first] = parts;
     if (!first) return anything;
@@ -69,7 +69,9 @@ export class SchemaReader {
           `makes the spec more than ${MOST_SCHEMAS.toLocaleString("en-US")} schemas`,
           "Combine fewer `oneOf` and `anyOf` in one `allOf`.",
         );
-      const names = all.map(nameOf).filter((name) => name !== undefined);
+      // A schema that adds to a named one does not take that one's name.
+      const extending = parts.length > 1 ? own.findIndex(({ value }) => value.allOf !== undefined) : -1;
+      const names = (extending < 0 ? own : own.slice(0, extending + 1)).flatMap((part) => nameOf(part) ?? []);
       const shell: Schema = { kind: "union", name: parts.length === 1 ? names.at(-1) : names[0] };
       this.read.set(key, shell);
       this.waiting.push(() => Object.assign(shell, this.build(parts, made, shell.name !== undefined)));
@@ -106,7 +108,7 @@ export class SchemaReader {
       };
       if (kind === "null") return nullSchema;
       if (kind === "object") return { ...common, ...this.object(parts, isNamed) };
-      if (kind === "array") return { ...common, items: this.below(parts, "items") ?? anything };
+      if (kind === "array") return { ...common, items: this.below(parts, "items") };
       const own = values?.list.filter(
         (value) =>
           value !== null &&
@@ -121,7 +123,7 @@ export class SchemaReader {
         format: typeof format === "string" ? format : undefined,
       };
     });
-    return { ...(members.length === 0 ? nothing : unionOf(members)) };
+    return members.length === 0 ? nothing : unionOf(members);
   }
 
   /** What stands beside a choice holds for each of its members. */
@@ -138,7 +140,7 @@ export class SchemaReader {
       const own = partsOf([member], this.spec);
       if (alone || own.some(({ value }) => value.type === "null" || value === owner.value))
         return this.merged(own, []);
-      return this.merged(partsOf([member, ...parts], this.spec), [...made, this.spec.resolve(member)]);
+      return this.merged(partsOf([member, ...parts], this.spec), [...made, this.spec.resolve(member)], own);
     };
     const given = firstOf(parts, "default");
     const nullable = parts.some(({ value }) => Array.isArray(value.type) && value.type.includes("null"));

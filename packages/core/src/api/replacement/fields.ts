@@ -102,6 +102,7 @@ function byNote(loss: Loss): Replacement | undefined {
       isNumber &&
       path.at(-1) !== loss.name &&
       (sharedStems(loss.name, named.name).length === 0 || changesUnit(loss.name, named.name));
+    const split = loss.note.includes(`\`${offered}\` and \``);
     const caveat =
       path.at(-1) === loss.name
         ? undefined
@@ -111,7 +112,9 @@ function byNote(loss: Loss): Replacement | undefined {
       signal,
       caveat,
       yields:
-        rescaled || (path.at(-1) !== loss.name && derives(loss.name, named.name)) ? "reshaped" : undefined,
+        rescaled || split || (path.at(-1) !== loss.name && derives(loss.name, named.name))
+          ? "reshaped"
+          : undefined,
     };
   }
   return undefined;

@@ -1,6 +1,6 @@
 import type { Move } from "../../run/record/change.ts";
 import { labelOf, type Operation, operationId, type Surface, successesOf } from "../surface.ts";
-import { inputOf, variantsOf } from "../variants.ts";
+import { fieldIn, inputOf, variantsOf } from "../variants.ts";
 import { candidatesIn } from "./candidates.ts";
 import { inferReplacement, regrouped } from "./fields.ts";
 import { moveIn } from "./move.ts";
@@ -43,17 +43,23 @@ export function inferSuccessor(old: Operation, before: Surface, next: Surface): 
   if (namesake) return { id: namesake[0], signal: "a new operation has the same name" };
 
   const family = familyOf(old);
+  const parameterCount = [...(inputOf(old).fields?.values() ?? [])].filter(
+    (field) => field.in !== "path",
+  ).length;
+  const endOf = ({ httpMethod, path }: Operation): string =>
+    `${httpMethod} ${/([^/{}]+)(?:\/\{[^/]*)*$/.exec(path)?.[1]}`;
+  const isMoved = (other: Operation): boolean =>
+    endOf(other) === endOf(old) && !before.operations.has(operationId(other.httpMethod, other.path));
   const [best, rival] = others
     .filter(
       ([, other]) =>
-        sameResult(old, other) &&
-        (familyOf(other) === family || !before.operations.has(operationId(other.httpMethod, other.path))),
+        sameResult(old, other) && (isMoved(other) || (familyOf(other) === family && parameterCount > 0)),
     )
     .map(([id, other]) => ({ id, other, share: sharedParameters(old, other) }))
     .filter(({ share, other }) => share >= LEAST_SHARED && variablesIn(other) === variablesIn(old))
     .sort((a, b) => b.share - a.share);
   if (!best) return undefined;
-  const telling = (inputOf(old).fields?.size ?? 0) >= 4 && familyOf(best.other) === family;
+  const telling = parameterCount >= 4 && familyOf(best.other) === family;
   // Previewing an invoice and making one take and give much the same. Likeness alone never rewrites a call.
   return {
     id: best.id,
@@ -73,12 +79,10 @@ function variablesIn({ path }: Operation): number {
 
 function sameResult(old: Operation, next: Operation): boolean {
   const [[before], [after]] = [successesOf(old), successesOf(next)];
-  return (
-    before !== undefined &&
-    after !== undefined &&
-    !variantsOf(before).any &&
-    sameValue(before, after, "response")
-  );
+  if (!before || !after || variantsOf(before).any) return false;
+  // An inlined copy of a resource has no tag, and still says what it is.
+  const copied = after.tag !== undefined && fieldIn(before, "object")?.schema.values?.join() === after.tag;
+  return copied || sameValue(before, after, "response");
 }
 
 function sharedParameters(old: Operation, next: Operation): number {

@@ -1,3 +1,50 @@
 import type { Rule } from "../../api/changes/rule.ts";
 
-export const openaiRules: Rule[] = [];
+const link = "https://platform.openai.com/docs/assistants/migration";
+
+export const openaiRules: Rule[] = [
+  // With one live version, these are corrections of the declarations, additions to a union, or the JavaScript SDK's own renaming.
+  {
+    subjects: ["*"],
+    kinds: [
+      "field-optional",
+      "field-nullable",
+      "output-widened",
+      "input-narrowed",
+      "type-changed",
+      "parameter-required",
+      "method-removed",
+    ],
+    ignore: true,
+  },
+  // The list of voices is a suggestion beside `string`, and has been trimmed of voices that work.
+  { subjects: ["* voice=*", "*.voice=*"], ignore: true },
+  {
+    subjects: ["assistant.file_ids", "POST /assistants* file_ids"],
+    to: "tool_resources",
+    yields: "reshaped",
+    link,
+    advice:
+      "Files for the code interpreter go in `code_interpreter.file_ids`; files to search go in a vector store.",
+  },
+  {
+    subjects: ["thread.message.file_ids", "POST /threads* file_ids", "POST /threads*messages[].file_ids"],
+    to: "attachments",
+    yields: "reshaped",
+    link,
+    advice: "Each attachment names a file and the tools that may use it.",
+  },
+  {
+    subjects: ["*type=retrieval"],
+    to: "file_search",
+    yields: "reshaped",
+    link,
+    advice: "That searches vector stores, so the files must move to one.",
+  },
+  {
+    subjects: ["POST /chat/completions max_tokens"],
+    to: "max_completion_tokens",
+    caveat:
+      "`max_completion_tokens` counts reasoning tokens too, and services that only imitate OpenAI's API may not take it.",
+  },
+];

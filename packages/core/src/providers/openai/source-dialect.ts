@@ -1,9 +1,16 @@
 import { constantIn, type Dialect, routesIn, templateOf } from "../../api/declarations/dialect.ts";
 
+/** A few methods hand the client to a function in `lib/`, which makes the request. */
+function helperOf(body: string, files: ReadonlyMap<string, Buffer>): string {
+  const [, module, name] = /return \(0, (\w+)_\d\.(\w+)\)\(this\._client,/.exec(body) ?? [];
+  const code = files.get(`lib/${module}.js`)?.toString() ?? "";
+  return code.split(`function ${name}(`)[1]?.split("\n}")[0] ?? "";
+}
+
 export const openaiDialect: Dialect = {
   package: "openai",
   client: "OpenAI",
-  wants: (path) => /^(?:resources\/.*(?:\.d\.ts|\.js)|(?:index|client)\.d\.ts)$/.test(path),
+  wants: (path) => /^(?:resources\/.*(?:\.d\.ts|\.js)|lib\/[^/]*\.js|(?:index|client)\.d\.ts)$/.test(path),
   pages: /^(?:PagePromise|\w*Page)$/,
   wrappers: /^(?:APIPromise|QueryParams)$/,
   strings: /^Uploadable$/,
@@ -13,8 +20,8 @@ export const openaiDialect: Dialect = {
     const code = files.get(file.replace(/\.d\.ts$/, ".js"))?.toString() ?? "";
     return routesIn(code, /^ {4}(?:async )?(\w+)\(.*\) \{$/gm, (body) => {
       const call =
-        /this\._client\s*\.(get|post|put|patch|delete)(?:APIList)?\(\s*(?:\(0, \w+\.path\)\s*)?['`]([^'`]*)/;
-      const [, verb, literal] = call.exec(body) ?? [];
+        /client\s*\.(get|post|put|patch|delete)(?:APIList)?\(\s*(?:\(0, \w+\.path\)\s*)?['`]([^'`]*)/;
+      const [, verb, literal] = call.exec(body) ?? call.exec(helperOf(body, files)) ?? [];
       return verb && literal ? { httpMethod: verb.toUpperCase(), path: templateOf(literal) } : undefined;
     });
   },
