@@ -2,6 +2,8 @@ import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
+import { setFlagsFromString } from "node:v8";
+import { isMainThread } from "node:worker_threads";
 import type * as TreeSitter from "web-tree-sitter";
 
 export type { Node, Tree } from "web-tree-sitter";
@@ -24,6 +26,14 @@ function assetPath(name: string, specifier: string): string {
 /** Where trees live: 32 MiB to start with and 2 GiB at most, as the runtime would choose. */
 export const parserMemory = new WebAssembly.Memory({ initial: 512, maximum: 32768 });
 
+/**
+ * WebAssembly loaded from now on keeps its first, quick compilation. V8 takes longer to optimise a grammar's
+ * lexer than that ever saves, and the process cannot exit until it is done.
+ */
+export function stopOptimising(): void {
+  if (isMainThread) setFlagsFromString("--no-wasm-dynamic-tiering --no-wasm-tier-up");
+}
+
 let runtime: Promise<typeof TreeSitter> | undefined;
 
 function loadRuntime(): Promise<typeof TreeSitter> {
@@ -31,6 +41,7 @@ function loadRuntime(): Promise<typeof TreeSitter> {
     const url = pathToFileURL(assetPath("web-tree-sitter.js", "web-tree-sitter")).href;
     const loaded: typeof TreeSitter = await import(/* webpackIgnore: true */ url);
     await loaded.Parser.init({ wasmMemory: parserMemory });
+    stopOptimising();
     return loaded;
   })();
   return runtime;

@@ -1,4 +1,4 @@
-import { spawnSync } from "node:child_process";
+import { execFile } from "node:child_process";
 import type { Ignore } from "ignore";
 import type { Context } from "../../run/context.ts";
 import { readSource, withoutBom } from "../source.ts";
@@ -12,22 +12,25 @@ const GIT_ENV = ["PATH", "Path", "HOME", "XDG_CONFIG_HOME", "USERPROFILE", "Syst
 
 /** Git's own answer where there is one, since only git knows that a tracked file is never ignored. */
 export async function loadIgnoreRules(repo: string, env: Context["env"]): Promise<IsIgnored> {
-  const ignored = ignoredByGit(repo, env);
+  const ignored = await ignoredByGit(repo, env);
   return ignored ? (path) => ignored.has(path) : ignoredByFiles(repo);
 }
 
 // Not through `context.exec`: loading it takes longer than a whole warm listing.
-function ignoredByGit(repo: string, env: Context["env"]): Set<string> | undefined {
+async function ignoredByGit(repo: string, env: Context["env"]): Promise<Set<string> | undefined> {
   const listing = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"];
-  const { status, stdout } = spawnSync("git", ["-c", "core.fsmonitor=false", ...listing], {
+  const options = {
     cwd: repo,
     env: Object.fromEntries(GIT_ENV.map((name) => [name, env[name]])),
-    encoding: "utf8",
-    stdio: ["ignore", "pipe", "ignore"],
     timeout: GIT_TIMEOUT_MS,
     maxBuffer: Number.POSITIVE_INFINITY,
+  };
+  const stdout = await new Promise<string | undefined>((resolve) => {
+    execFile("git", ["-c", "core.fsmonitor=false", ...listing], options, (error, output) =>
+      resolve(error ? undefined : output),
+    );
   });
-  if (status !== 0) return undefined;
+  if (stdout === undefined) return undefined;
   const ignored = new Set(stdout.split("\0"));
   // The folder as a whole is ignored by a repository around it, so it is no part of that one.
   return ignored.has("./") ? undefined : ignored;

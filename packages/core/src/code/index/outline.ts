@@ -23,7 +23,8 @@ export async function entryOf(file: string, text: string): Promise<Entry | undef
   readers.set(language.name, reader);
   const code = language.codeOf?.(file, text) ?? text;
   try {
-    return record(await withTree(grammar, code, namedNodes), code, reader);
+    const abridged = reader.abridge?.(code, grammar) ?? { text: code, omitted: [] };
+    return record(await withTree(grammar, abridged.text, namedNodes), abridged, reader);
   } catch (error) {
     if (error instanceof ParserCrash) return undefined;
     throw error;

@@ -1,6 +1,14 @@
+import type { Abridged, OmittedUse } from "./abridged.ts";
 import { commentAbove, docOf, signatureOf } from "./declaration.ts";
 import { CALL, type Entry, EXPRESSION, KEY, LINK, NO_RECEIVER, packOwner, RECEIVER, SELF } from "./entry.ts";
-import { type DefinitionKind, definitionKinds, type Recorder, type SymbolReader } from "./symbols.ts";
+import {
+  type DefinitionDetails,
+  type DefinitionKind,
+  definitionKinds,
+  type Import,
+  type Recorder,
+  type SymbolReader,
+} from "./symbols.ts";
 import { field, type Syntax } from "./syntax.ts";
 
 /** A longer receiver is an expression, not the path of a module or class. */
@@ -16,7 +24,13 @@ type Role = {
   callee: string | undefined;
   rule: SymbolReader["rules"][string] | undefined;
 };
-type Scope = { index: number; qualifiedName: string; kind: DefinitionKind; end: number };
+type Scope = {
+  index: number;
+  qualifiedName: string;
+  kind: DefinitionKind;
+  node: Syntax;
+  outer: Scope | undefined;
+};
 
 const rolesByReader = new Map<SymbolReader, Map<string, Role>>();
 
@@ -40,45 +54,135 @@ function rolesOf(reader: SymbolReader): Map<string, Role> {
 }
 
 /** One pass over a file's nodes, applying its language's rules. */
-export function record(nodes: readonly Syntax[], source: string, reader: SymbolReader): Entry {
-  const roles = rolesOf(reader);
-  const { implicitSelf, submodules } = reader;
-  const head: Entry["head"] = { definitions: [], imports: [], exports: [], implicitSelf, submodules };
-  const words = new Map<string, number>([[NO_RECEIVER, 0]]);
-  const numbers: number[] = [];
-  const scopes: Scope[] = [];
-  const skipped = new Set<Syntax>();
-  let scope: Scope | undefined;
-  let lastLine = 0;
-  let skipEnd = 0;
-  let linksEnd = 0;
-  let functionEnd = 0;
+export function record(nodes: readonly Syntax[], text: Abridged, reader: SymbolReader): Entry {
+  const recorder = new FileRecorder(text, reader);
+  for (const node of nodes) recorder.visit(node);
+  return recorder.finish();
+}
 
-  function wordOf(word: string): number {
-    let index = words.get(word);
-    if (index === undefined) {
-      index = words.size;
-      words.set(word, index);
+// A class, because V8 would optimise each file's closures anew.
+class FileRecorder implements Recorder {
+  private readonly source: string;
+  private readonly omitted: readonly OmittedUse[];
+  private readonly roles: Map<string, Role>;
+  private readonly self: readonly string[];
+  private readonly head: Entry["head"];
+  private readonly words = new Map<string, number>([[NO_RECEIVER, 0]]);
+  private readonly numbers: number[] = [];
+  private scope: Scope | undefined;
+  private nextOmitted = 0;
+  private lastLine = 0;
+  /** Where the skipped node, the import or export list and the outermost function being read end. */
+  private skipEnd = 0;
+  private linksEnd = 0;
+  private functionEnd = 0;
+
+  constructor({ text, omitted }: Abridged, reader: SymbolReader) {
+    const { implicitSelf, submodules } = reader;
+    this.source = text;
+    this.omitted = omitted;
+    this.roles = rolesOf(reader);
+    this.self = reader.self;
+    this.head = { definitions: [], imports: [], exports: [], namespace: undefined, implicitSelf, submodules };
+  }
+
+  visit(node: Syntax): void {
+    if (node.start < this.skipEnd) return;
+    if (node.skipped) {
+      this.skipEnd = node.end;
+      return;
     }
-    return index;
+    const role = this.roles.get(node.type);
+    if (!role) return;
+    this.addOmitted(node.start);
+    this.leaveScopes(node.start);
+    if (this.functionEnd <= node.start) this.functionEnd = 0;
+    role.rule?.(node, this);
+    if (role.isName) this.addName(node, role.isKey);
+    else if (role.isFunction && this.functionEnd === 0) this.functionEnd = node.end;
   }
 
-  function addUse(node: Syntax, name: string, receiver: string, flags: number): void {
-    const owner = packOwner(scope?.index ?? -1, node.start < linksEnd ? LINK : flags);
-    numbers.push(wordOf(name), receiver === NO_RECEIVER ? 0 : wordOf(receiver), node.line - lastLine, owner);
-    lastLine = node.line;
+  finish(): Entry {
+    this.addOmitted(this.source.length + 1);
+    return { head: this.head, uses: { words: [...this.words.keys()], numbers: this.numbers } };
   }
 
-  function receiverOf(node: Syntax): string {
-    if (node.end - node.start > MAX_RECEIVER) return EXPRESSION;
-    const text = source.slice(node.start, node.end);
-    if (reader.self.includes(text)) return SELF;
-    return !node.first || PATH.test(text) ? text : EXPRESSION;
+  text(node: Syntax | undefined): string {
+    return node ? this.source.slice(node.start, node.end) : "";
   }
 
-  function addName(node: Syntax, isKey: boolean): void {
+  slice(start: number, end: number): string {
+    return this.source.slice(start, end);
+  }
+
+  isLocal(): boolean {
+    return this.functionEnd > 0;
+  }
+
+  enclosingKind(): DefinitionKind | undefined {
+    return this.scope?.kind;
+  }
+
+  define(node: Syntax, nameNode: Syntax | undefined, kind: DefinitionKind, details: DefinitionDetails): void {
+    const { exported, outer = node, body, doc, name = this.text(nameNode), qualifier } = details;
+    if (name === "") return;
+    this.skip(nameNode);
+    // `a, b = 1, 2` defines both over one range, and neither inside the other.
+    const around = this.scope?.node === node ? this.scope.outer : this.scope;
+    const qualifiedName = `${around ? `${around.qualifiedName}.` : ""}${qualifier ? `${qualifier}.` : ""}${name}`;
+    this.scope = { index: this.head.definitions.length, qualifiedName, kind, node, outer: around };
+    this.head.definitions.push([
+      qualifiedName,
+      name.length,
+      definitionKinds.indexOf(kind),
+      outer.line,
+      node.endLine,
+      exported ? 1 : 0,
+      signatureOf(this.source, node, body ?? field(node, "body")),
+      docOf(doc ?? commentAbove(this.source, outer)),
+    ]);
+  }
+
+  addImport(node: Syntax, specifier: string, names: Import["names"]): void {
+    if (specifier !== "") this.head.imports.push({ specifier, line: node.line, names });
+  }
+
+  addExport(exported: string, local: string): void {
+    this.head.exports.push([exported, local]);
+  }
+
+  addReference(node: Syntax, name: string): void {
+    this.addUse(node.start, node.line, name, NO_RECEIVER, 0);
+  }
+
+  onlyLinks(node: Syntax): void {
+    this.linksEnd = Math.max(this.linksEnd, node.end);
+  }
+
+  skip(node: Syntax | undefined): void {
+    if (node) node.skipped = true;
+  }
+
+  setNamespace(name: string): void {
+    this.head.namespace ??= name;
+  }
+
+  private leaveScopes(offset: number): void {
+    while (this.scope && this.scope.node.end <= offset) this.scope = this.scope.outer;
+  }
+
+  private addOmitted(before: number): void {
+    for (; this.nextOmitted < this.omitted.length; this.nextOmitted += 1) {
+      const { at, line, name, receiver, flags } = this.omitted[this.nextOmitted] as OmittedUse;
+      if (at >= before) return;
+      this.leaveScopes(at);
+      this.addUse(at, line, name, receiver, flags);
+    }
+  }
+
+  private addName(node: Syntax, isKey: boolean): void {
     const { parent } = node;
-    const around = parent && roles.get(parent.type);
+    const around = parent && this.roles.get(parent.type);
     let receiver = isKey ? KEY : NO_RECEIVER;
     let flags = around?.callee === node.field ? CALL : 0;
     if (parent && around?.member) {
@@ -86,76 +190,32 @@ export function record(nodes: readonly Syntax[], source: string, reader: SymbolR
       const object = receiverField === "" ? parent.first : field(parent, receiverField);
       if (object === node) flags = RECEIVER;
       else if (object && (nameField === "" ? !node.next : node.field === nameField)) {
-        receiver = receiverOf(object);
-        const outer = parent.parent && roles.get(parent.parent.type);
+        receiver = this.receiverOf(object);
+        const outer = parent.parent && this.roles.get(parent.parent.type);
         if (outer?.callee === parent.field) flags |= CALL;
         else if (outer?.member && !parent.previous) flags |= RECEIVER;
       }
     }
-    if (node.end > node.start) addUse(node, source.slice(node.start, node.end), receiver, flags);
+    if (node.end > node.start) this.addUse(node.start, node.line, this.text(node), receiver, flags);
   }
 
-  const out: Recorder = {
-    text: (node) => (node ? source.slice(node.start, node.end) : ""),
-    slice: (start, end) => source.slice(start, end),
-    isLocal: () => functionEnd > 0,
-    enclosingKind: () => scope?.kind,
-    define(
-      node,
-      nameNode,
-      kind,
-      { exported, outer = node, body, doc, name = out.text(nameNode), qualifier },
-    ) {
-      if (!nameNode || name === "") return;
-      skipped.add(nameNode);
-      // `a, b = 1, 2` defines both over one range, and neither inside the other.
-      const around = scopes.findLast(
-        (each) => each.end > node.end || (each.end === node.end && each.kind !== kind),
-      );
-      const qualifiedName = `${around ? `${around.qualifiedName}.` : ""}${qualifier ? `${qualifier}.` : ""}${name}`;
-      scope = { index: head.definitions.length, qualifiedName, kind, end: node.end };
-      scopes.push(scope);
-      head.definitions.push([
-        qualifiedName,
-        name.length,
-        definitionKinds.indexOf(kind),
-        outer.line,
-        node.endLine,
-        exported ? 1 : 0,
-        signatureOf(source, node, body ?? field(node, "body")),
-        docOf(doc ?? commentAbove(source, outer)),
-      ]);
-    },
-    addImport(node, specifier, names) {
-      if (specifier !== "") head.imports.push({ specifier, line: node.line, names });
-    },
-    addExport: (exported, local) => head.exports.push([exported, local]),
-    addReference: (node, name) => addUse(node, name, NO_RECEIVER, 0),
-    onlyLinks(node) {
-      linksEnd = Math.max(linksEnd, node.end);
-    },
-    skip: (node) => node && skipped.add(node),
-    setNamespace(name) {
-      head.namespace ??= name;
-    },
-  };
-
-  for (const node of nodes) {
-    if (node.start < skipEnd) continue;
-    if (skipped.size > 0 && skipped.delete(node)) {
-      skipEnd = node.end;
-      continue;
-    }
-    const role = roles.get(node.type);
-    if (!role) continue;
-    while (scope && scope.end <= node.start) {
-      scopes.pop();
-      scope = scopes.at(-1);
-    }
-    if (functionEnd <= node.start) functionEnd = 0;
-    role.rule?.(node, out);
-    if (role.isName) addName(node, role.isKey);
-    else if (role.isFunction && functionEnd === 0) functionEnd = node.end;
+  private receiverOf(node: Syntax): string {
+    if (node.end - node.start > MAX_RECEIVER) return EXPRESSION;
+    const text = this.text(node);
+    if (this.self.includes(text)) return SELF;
+    return PATH.test(text) ? text : EXPRESSION;
   }
-  return { head, uses: { words: [...words.keys()], numbers } };
+
+  private addUse(at: number, line: number, name: string, receiver: string, flags: number): void {
+    const owner = packOwner(this.scope?.index ?? -1, at < this.linksEnd ? LINK : flags);
+    const receiverWord = receiver === NO_RECEIVER ? 0 : this.wordOf(receiver);
+    this.numbers.push(this.wordOf(name), receiverWord, line - this.lastLine, owner);
+    this.lastLine = line;
+  }
+
+  private wordOf(word: string): number {
+    const known = this.words.get(word);
+    if (known !== undefined) return known;
+    return this.words.set(word, this.words.size).size - 1;
+  }
 }

@@ -1,3 +1,4 @@
+import type { Abridged } from "./abridged.ts";
 import type { Syntax } from "./syntax.ts";
 
 export const definitionKinds = [
@@ -103,5 +104,7 @@ export type SymbolReader = {
   implicitSelf?: boolean;
   /** An imported name can be a module inside the one named, as in `from a import b`. */
   submodules?: boolean;
+  /** Spares the grammar the parts that define and import nothing. Nothing, where it cannot tell them apart. */
+  abridge?(text: string, grammar: string): Abridged | undefined;
   rules: Readonly<Record<string, (node: Syntax, out: Recorder) => void>>;
 };

@@ -12,6 +12,8 @@ export type Syntax = {
   next: Syntax | undefined;
   first: Syntax | undefined;
   last: Syntax | undefined;
+  /** Set by a rule: the names inside it are not references. */
+  skipped: boolean;
 };
 
 export function field(node: Syntax | undefined, name: string): Syntax | undefined {

@@ -38,40 +38,44 @@ type Frame = {
   outer: Frame | undefined;
 };
 
+function word(words: Int32Array, at: number): number {
+  return words[at] as number;
+}
+
+/** `slice` is the production's range of the field entries. */
+function fieldOf(
+  words: Int32Array,
+  slice: number,
+  entries: number,
+  { place, inheritedField }: Frame,
+): number {
+  for (let at = slice & 0xffff, end = at + (slice >>> 16); at < end; at += 1) {
+    const entry = word(words, entries + at);
+    // The high half is the child's place, under a flag that is set for a hidden child's own fields.
+    if (entry >>> 16 === place) return entry & 0xffff;
+  }
+  return inheritedField;
+}
+
+function newFrame(slot: number, outer: Frame | undefined): Frame {
+  return { slot, lastSlot: slot, production: 0, place: 0, parent: undefined, inheritedField: 0, outer };
+}
+
 /** The tree's named nodes in source order, parents first. They outlive the tree. */
 export function namedNodes(root: Node): Syntax[] {
   const words = new Int32Array(parserMemory.buffer);
   const halves = new Uint16Array(parserMemory.buffer);
   const bytes = new Uint8Array(parserMemory.buffer);
-  const word = (at: number): number => words[at] as number;
   const { types, fields } = root.tree.language;
   const language = (root.tree.language as unknown as [number])[0] >> 2;
-  const aliasesPerProduction = word(language + ALIASES_PER_PRODUCTION) & 0xffff;
-  const aliases = word(language + ALIAS_SEQUENCES) >> 1;
-  const metadata = word(language + SYMBOL_METADATA);
-  const slices = word(language + FIELD_SLICES) >> 2;
-  const entries = word(language + FIELD_ENTRIES) >> 2;
-
-  function fieldOf({ production, place, inheritedField }: Frame): number {
-    const slice = word(slices + production);
-    for (let at = slice & 0xffff, end = at + (slice >>> 16); at < end; at += 1) {
-      // The high half is the child's place, under a flag that is set for a hidden child's own fields.
-      if (word(entries + at) >>> 16 === place) return word(entries + at) & 0xffff;
-    }
-    return inheritedField;
-  }
+  const aliasesPerProduction = word(words, language + ALIASES_PER_PRODUCTION) & 0xffff;
+  const aliases = word(words, language + ALIAS_SEQUENCES) >> 1;
+  const metadata = word(words, language + SYMBOL_METADATA);
+  const slices = word(words, language + FIELD_SLICES) >> 2;
+  const entries = word(words, language + FIELD_ENTRIES) >> 2;
 
   const nodes: Syntax[] = [];
-  const slot = root.id >> 2;
-  let frame: Frame | undefined = {
-    slot,
-    lastSlot: slot,
-    production: 0,
-    place: 0,
-    parent: undefined,
-    inheritedField: 0,
-    outer: undefined,
-  };
+  let frame: Frame | undefined = newFrame(root.id >> 2, undefined);
   let offset = 0;
   let row = 0;
   while (frame) {
@@ -79,16 +83,16 @@ export function namedNodes(root: Node): Syntax[] {
       frame = frame.outer;
       continue;
     }
-    const head = word(frame.slot);
-    const tail = word(frame.slot + 1);
+    const head = word(words, frame.slot);
+    const tail = word(words, frame.slot + 1);
     const inline = (head & 1) === 1;
     const data = head >> 2;
-    const flags = inline ? head >> 1 : word(data + FLAGS);
-    const start = offset + (inline ? (tail >> 16) & 0xff : word(data + PADDING_BYTES));
-    const startRow = row + (inline ? (tail >> 8) & 0xf : word(data + PADDING_ROWS));
-    const end = start + (inline ? tail >>> 24 : word(data + SIZE_BYTES));
-    const endRow = startRow + (inline ? 0 : word(data + SIZE_ROWS));
-    const childCount = inline ? 0 : word(data + CHILD_COUNT);
+    const flags = inline ? head >> 1 : word(words, data + FLAGS);
+    const start = offset + (inline ? (tail >> 16) & 0xff : word(words, data + PADDING_BYTES));
+    const startRow = row + (inline ? (tail >> 8) & 0xf : word(words, data + PADDING_ROWS));
+    const end = start + (inline ? tail >>> 24 : word(words, data + SIZE_BYTES));
+    const endRow = startRow + (inline ? 0 : word(words, data + SIZE_ROWS));
+    const childCount = inline ? 0 : word(words, data + CHILD_COUNT);
 
     const extra = (flags & EXTRA) !== 0;
     const { production } = frame;
@@ -98,10 +102,15 @@ export function namedNodes(root: Node): Syntax[] {
         : (halves[aliases + production * aliasesPerProduction + frame.place] as number);
     const visible = alias !== 0 || (flags & VISIBLE) !== 0;
     const named = alias === 0 ? (flags & NAMED) !== 0 : bytes[metadata + alias * 3 + 1] === 1;
-    const fieldId = extra || !(childCount > 0 || named) ? 0 : fieldOf(frame);
+    const fieldId =
+      extra || !(childCount > 0 || named)
+        ? 0
+        : production === 0
+          ? frame.inheritedField
+          : fieldOf(words, word(words, slices + production), entries, frame);
     let parent: Syntax | undefined = frame.parent;
     if (visible && named) {
-      const symbol = alias || (inline ? (head >> 8) & 0xff : word(data + SYMBOL) & 0xffff);
+      const symbol = alias || (inline ? (head >> 8) & 0xff : word(words, data + SYMBOL) & 0xffff);
       const node: Syntax = {
         type: symbol === ERROR_SYMBOL ? "ERROR" : (types[symbol] ?? ""),
         field: fields[fieldId] ?? "",
@@ -114,6 +123,7 @@ export function namedNodes(root: Node): Syntax[] {
         next: undefined,
         first: undefined,
         last: undefined,
+        skipped: false,
       };
       if (parent) {
         if (parent.last) parent.last.next = node;
@@ -129,17 +139,16 @@ export function namedNodes(root: Node): Syntax[] {
     if (childCount === 0) {
       offset = end;
       row = endRow;
-    } else {
-      frame = {
-        slot: data - childCount * 2,
-        lastSlot: data - 2,
-        production: word(data + PRODUCTION) >>> 16,
-        place: 0,
-        parent,
-        inheritedField: visible ? 0 : fieldId,
-        outer: frame,
-      };
+      continue;
     }
+    // A last child takes over its parent's frame. Most subtrees are only children.
+    if (frame.slot <= frame.lastSlot) frame = newFrame(0, frame);
+    frame.slot = data - childCount * 2;
+    frame.lastSlot = data - 2;
+    frame.production = word(words, data + PRODUCTION) >>> 16;
+    frame.place = 0;
+    frame.parent = parent;
+    frame.inheritedField = visible ? 0 : fieldId;
   }
   return nodes;
 }

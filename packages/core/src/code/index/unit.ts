@@ -36,7 +36,8 @@ export function submoduleOf(specifier: string, name: string): string {
   return specifier.endsWith(".") ? specifier + name : `${specifier}.${name}`;
 }
 
-export function unitOf({ path: file, entry }: Stored, resolve: Resolver): Unit {
+export function unitOf({ path: file, bytes, start, end }: Stored, resolve: Resolver): Unit {
+  const entry = bytes.subarray(start, end);
   const cut = entry.indexOf("\n");
   const head: Entry["head"] = JSON.parse(entry.toString("utf8", 0, cut));
   const definitions = definitionsOf(file, head);

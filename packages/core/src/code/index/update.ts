@@ -1,6 +1,7 @@
 import type { Context } from "../../run/context.ts";
 import { type FileList, listFiles, type SourceFile } from "../files.ts";
-import { readPack, type Stored, writePack } from "./pack.ts";
+import { stopOptimising } from "../parser.ts";
+import { readPack, type Stored, savePack } from "./pack.ts";
 import { parseAll } from "./parse-pool.ts";
 import { readKeyed } from "./parse-queue.ts";
 
@@ -11,54 +12,60 @@ export type IndexCounts = { files: number; parsed: number; symbols: number; skip
 /** File times move in steps, so a file written twice within one step looks unchanged. */
 const FINE_STEP_MS = 50;
 const COARSE_STEP_MS = 2000;
+/** Less text is parsed before V8 could optimise the parser. */
+const BYTES_WORTH_OPTIMISING = 300_000;
 /** Fewer files are done before a message could be read. */
 const FILES_WORTH_A_MESSAGE = 200;
 
 /** Brings the cache up to date with the work tree, parsing only content that it has not seen. */
 export async function updateIndex(
   context: IndexContext,
+  { parsesNothingElse = false } = {},
 ): Promise<{ list: FileList; stored: Stored[]; counts: IndexCounts }> {
   const { repo, cacheDir } = context;
   const listedAt = Date.now();
-  const list = await listFiles(context);
-  const before = readPack(cacheDir, repo);
+  // Git lists the ignored files while the pack is read.
+  const listing = listFiles(context);
+  const pack = readPack(cacheDir, repo);
   const byPath = new Map<string, Stored>();
-  const byKey = new Map<string, Stored>();
-  for (const each of before) {
-    byPath.set(each.path, each);
-    byKey.set(each.key, each);
-  }
+  for (const row of pack.rows) byPath.set(row.path, row);
+  const list = await listing;
 
-  const stored: Stored[] = [];
+  const kept: Stored[] = [];
+  const added: Stored[] = [];
   const unseen: SourceFile[] = [];
-  let untouched = 0;
+  let byKey: Map<string, Stored> | undefined;
   for (const file of list.sources) {
     const { path } = file;
     const stamp = stampOf(file, listedAt);
     const known = byPath.get(path);
     if (known && stamp !== "" && known.stamp === stamp) {
-      stored.push(known);
-      untouched += 1;
+      kept.push(known);
       continue;
     }
-    const key = before.length > 0 && readKeyed(repo, path)?.key;
-    const same = key && byKey.get(key);
-    if (same) stored.push({ ...same, path, stamp });
+    byKey ??= new Map(pack.rows.map((row) => [row.key, row]));
+    const same = byKey.size > 0 && byKey.get(readKeyed(repo, path)?.key ?? "");
+    if (same) added.push({ ...same, path, stamp });
     else unseen.push(file);
   }
 
   if (unseen.length >= FILES_WORTH_A_MESSAGE) context.progress(`Indexing ${unseen.length} files`);
+  const unseenBytes = unseen.reduce((sum, { size }) => sum + size, 0);
+  if (parsesNothingElse && unseenBytes < BYTES_WORTH_OPTIMISING) stopOptimising();
   const unreadable = new Set<string>();
   await parseAll(repo, unseen, (file, { key, symbols, entry }) => {
     const { path } = file;
+    const bytes = Buffer.from(entry);
     if (key === "") unreadable.add(path);
-    else stored.push({ path, stamp: stampOf(file, listedAt), key, symbols, entry: Buffer.from(entry) });
+    else
+      added.push({ path, stamp: stampOf(file, listedAt), key, symbols, bytes, start: 0, end: bytes.length });
   });
   if (unreadable.size > 0) {
     list.sources = list.sources.filter(({ path }) => !unreadable.has(path));
     for (const file of [...unreadable].sort()) list.unsearchable.push({ file, reason: "unreadable" });
   }
-  if (untouched !== stored.length || untouched !== before.length) writePack(cacheDir, repo, stored);
+  const stored = kept.concat(added);
+  savePack(cacheDir, repo, pack, stored, added);
 
   const skipped: Record<string, number> = {};
   for (const [reason, count] of Object.entries(list.skipped)) if (count > 0) skipped[reason] = count;

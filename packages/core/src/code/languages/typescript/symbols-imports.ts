@@ -96,7 +96,7 @@ export const importRules: SymbolReader["rules"] = {
     } else if (value) {
       const kind = value.type === "class" ? "class" : /function/.test(value.type) ? "function" : "variable";
       const body = field(value, "body") ?? childOfType(value, "arguments") ?? value;
-      out.define(node, { ...value }, kind, { exported: true, name: "default", body });
+      out.define(node, undefined, kind, { exported: true, name: "default", body });
     } else if (declaration && /\bdefault\s+$/.test(out.slice(node.start, declaration.start))) {
       out.addExport("default", out.text(field(declaration, "name")));
     }

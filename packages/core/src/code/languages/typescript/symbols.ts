@@ -1,5 +1,6 @@
 import type { DefinitionKind, Recorder, SymbolReader } from "../../index/symbols.ts";
 import { childOfType, children, descendants, field, type Syntax } from "../../index/syntax.ts";
+import { abridge } from "./symbols-abridge.ts";
 import { importRules, isLoadedModule } from "./symbols-imports.ts";
 
 const FUNCTION_VALUES = ["arrow_function", "function_expression", "generator_function"];
@@ -126,6 +127,7 @@ export const symbols: SymbolReader = {
     "method_definition",
   ],
   self: ["this", "super"],
+  abridge,
   rules: {
     ...importRules,
     function_declaration: declaration("function"),
