@@ -1,5 +1,5 @@
 import type { Entry, Fact, Span } from "../code/flow/facts.ts";
-import { elementValues } from "../code/flow/members.ts";
+import { elementValues, withSpreads } from "../code/flow/members.ts";
 import { unitOf } from "../code/flow/tree.ts";
 import { type Flow, literalOf, stringsOf, type Value } from "../code/flow/values.ts";
 import type { Search } from "./search.ts";
@@ -11,7 +11,7 @@ export type Passed = { fact: Fact; at: Span; values(): Value[] };
 export function passedAt(search: Search, values: Value[], path: string[]): Passed[] {
   const { flow, catalog } = search;
   const [wanted = "", ...rest] = path;
-  return values.flatMap((value): Passed[] => {
+  return withSpreads(flow, values).flatMap((value): Passed[] => {
     if (value.kind === "many" || literalOf(value, "list")) {
       const subject = value.kind === "literal" ? value.fact : value;
       return flow.guard(subject, () => passedAt(search, elementValues(flow, [value]), path));
@@ -20,8 +20,7 @@ export function passedAt(search: Search, values: Value[], path: string[]): Passe
     if (!object || value.kind !== "literal") return [];
     return object.entries.flatMap((entry): Passed[] => {
       const inner = (): Value[] => flow.evaluate(entry.value, value.frame);
-      if (entry.name === undefined && !entry.key)
-        return flow.guard(entry, () => passedAt(search, inner(), path));
+
       return namesOf(flow, entry, object).flatMap(({ name, fact, at }): Passed[] => {
         if (name.includes("[")) return formEncoded(name, path, { fact, at, values: inner });
         if (wanted !== "*" && catalog.nameAmong({ [wanted]: true }, name, unitOf(object)) === undefined)
@@ -52,18 +51,8 @@ function formEncoded(name: string, path: string[], passed: Passed): Passed[] {
 
 /** Whether every name that these values pass is written out. */
 export function isComplete(flow: Flow, values: Value[]): boolean {
-  return values.every((value) => {
-    if (value.kind !== "literal") return value.kind === "plain";
-    const { fact, frame } = value;
-    const inner =
-      fact.kind === "list"
-        ? fact.items
-        : fact.kind === "object"
-          ? fact.entries.flatMap((entry) => (entry.name === undefined ? entry.value : []))
-          : [];
-    return (
-      flow.guard(fact, () => inner.filter((each) => !isComplete(flow, flow.evaluate(each, frame)))).length ===
-      0
-    );
-  });
+  const lists = values.filter((value) => literalOf(value, "list"));
+  return withSpreads(flow, [...values, ...elementValues(flow, lists)]).every(
+    ({ kind }) => kind === "literal" || kind === "plain",
+  );
 }

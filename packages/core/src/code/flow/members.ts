@@ -2,15 +2,14 @@ import { resultOf } from "./builtins.ts";
 import { callValues } from "./calls.ts";
 import { classMember, membersNamed } from "./classes.ts";
 import { moduleMember } from "./exports.ts";
-import type { FactOf } from "./facts.ts";
 import { isAddition } from "./scopes.ts";
 import { parentOf, unitOf } from "./tree.ts";
 import { typeValues } from "./types.ts";
 import {
   type Access,
+  distinct,
   extended,
   type Flow,
-  type Frame,
   isUntraced,
   literalOf,
   PLAIN,
@@ -23,6 +22,9 @@ import {
 /** Members of other libraries' objects that hold whatever came over the wire. */
 const OPAQUE = /^(body|rawBody|raw_body|payload|json|data|locals|detail|params|props|state|message|POST)$/;
 
+/** A reducer spreads its own state without end. */
+const MAX_SPREADS = 500;
+
 /** `access` is absent where a type, and no code, names the member. */
 export function memberValues(
   flow: Flow,
@@ -30,7 +32,7 @@ export function memberValues(
   name: string,
   access: Access | undefined,
 ): Value[] {
-  const found = holders.flatMap((holder) => memberOf(flow, holder, name, access));
+  const found = withSpreads(flow, holders, name).flatMap((holder) => memberOf(flow, holder, name, access));
   if (!access) return found;
   const { reader } = unitOf(access.fact);
   const parent = parentOf(access.fact);
@@ -49,7 +51,7 @@ function memberOf(flow: Flow, holder: Value, name: string, access: Access | unde
     case "tracked":
       return flow.domain.member(holder, name, access);
     case "literal":
-      if (holder.fact.kind === "object") return entryValues(flow, holder.fact, holder.frame, name, access);
+      if (holder.fact.kind === "object") return entryValues(flow, holder, name);
       if (holder.fact.kind === "function") return /^(call|apply|bind)$/.test(name) ? [holder] : [PLAIN];
       return holder.fact.kind === "null" || isAddition(holder.fact) ? [] : [PLAIN];
     case "class":
@@ -106,25 +108,30 @@ export function isStored(path: string[]): boolean {
   return path.some((name) => STORE.test(name) || QUERY.test(name));
 }
 
-function entryValues(
-  flow: Flow,
-  object: FactOf<"object">,
-  frame: Frame | undefined,
-  name: string,
-  access: Access | undefined,
-): Value[] {
-  const found: Value[] = [];
-  for (const entry of object.entries.toReversed()) {
-    if (entry.name === name) return [...found, ...flow.evaluate(entry.value, frame)];
-    if (entry.key) {
-      const keys = stringsOf(flow.evaluate(entry.key, frame));
-      if (keys.some((key) => key.value === name)) found.push(...flow.evaluate(entry.value, frame));
-    } else if (entry.name === undefined) {
-      const spread = flow.evaluate(entry.value, frame);
-      found.push(...flow.guard(entry, () => spread.flatMap((each) => memberOf(flow, each, name, access))));
+function entryValues(flow: Flow, { fact, frame }: ValueOf<"literal">, name: string): Value[] {
+  const entries = fact.kind === "object" ? fact.entries : [];
+  const last = entries.findLast((entry) => entry.name === name);
+  const computed = entries.filter(
+    ({ key }) => key && stringsOf(flow.evaluate(key, frame)).some(({ value }) => value === name),
+  );
+  return [...(last ? [last] : []), ...computed].flatMap((entry) => flow.evaluate(entry.value, frame));
+}
+
+/** These values and all that their literals spread. With `name`, not the spreads whose member a later entry overrides. */
+export function withSpreads(flow: Flow, values: Value[], name?: string): Value[] {
+  const all = [...values];
+  const seen = new Set<Value[]>();
+  for (const value of all) {
+    if (value.kind !== "literal" || value.fact.kind !== "object" || all.length > MAX_SPREADS) continue;
+    const { entries } = value.fact;
+    const from = name === undefined ? 0 : entries.findLastIndex((entry) => entry.name === name) + 1;
+    for (const entry of entries.slice(from).filter((each) => each.name === undefined && !each.key)) {
+      const spread = flow.evaluate(entry.value, value.frame);
+      if (!seen.has(spread)) all.push(...spread);
+      seen.add(spread);
     }
   }
-  return found;
+  return all.length === values.length ? all : distinct(all);
 }
 
 /** `holder[key]`: a member where the key is traced to a string, and otherwise any element. */
@@ -156,13 +163,8 @@ export function elementValues(flow: Flow, holders: Value[], index?: number): Val
 
 /** The objects in which a member is really looked up: a literal that lacks it passes on to what it spreads. */
 export function holdersOf(flow: Flow, values: Value[], name: string): Value[] {
-  return values.flatMap((value) => {
-    if (value.kind !== "literal" || value.fact.kind !== "object") return [value];
-    const { entries } = value.fact;
-    if (entries.some((entry) => entry.name === name)) return isAddition(value.fact) ? [] : [value];
-    const spreads = entries.filter((entry) => entry.name === undefined && !entry.key);
-    return spreads.flatMap((entry) =>
-      flow.guard(entry, () => holdersOf(flow, flow.evaluate(entry.value, value.frame), name)),
-    );
+  return withSpreads(flow, values, name).filter((value) => {
+    const object = literalOf(value, "object");
+    return !object || (!isAddition(object) && object.entries.some((entry) => entry.name === name));
   });
 }

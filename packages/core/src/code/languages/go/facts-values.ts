@@ -63,11 +63,9 @@ function packageIdiom(node: Node, module: string, name: string, args: Fact[]): F
   const [span, [first, second]] = [spanOf(node), args];
   if (!first) return undefined;
   if (!second && POINTERS.test(name)) return first;
-  if (module === "os" && /^(Getenv|LookupEnv|Exit)$/.test(name)) {
-    return first.kind === "string"
-      ? { kind: "environment", name: first.value, ...span }
-      : { kind: "exit", ...span };
-  }
+  if (module === "os" && name === "Exit") return { kind: "exit", ...span };
+  if (module === "os" && /^(Getenv|LookupEnv)$/.test(name) && first.kind === "string")
+    return { kind: "environment", name: first.value, ...span };
   if (module === "fmt" && name === "Sprintf" && first.kind === "string")
     return formatted(span, first, /%[\w.+#]*?[a-z]/, args.slice(1));
   if (!second) return undefined;

@@ -28,9 +28,9 @@ function isConstant(fact: Fact | undefined, name: string): boolean {
 }
 
 /** The method that a test double replaces: `allow(X).to receive(:list)`, `X.stubs(:list)`. */
-function doubled({ span, receiver, name, args: [first] }: Call): Fact | undefined {
+function doubled({ span, receiver, name, args: [first, ...rest] }: Call): Fact | undefined {
   if (receiver && first?.kind === "string" && /^(stubs?|expects)$/.test(name))
-    return other(span, [keyed(receiver, first, "accessor")]);
+    return other(span, [keyed(receiver, first, "accessor"), ...rest]);
   const target =
     receiver?.kind === "call" && /^(to|not_to|to_not)$/.test(name) ? receiver.args[0] : undefined;
   let matcher = first;
@@ -40,7 +40,7 @@ function doubled({ span, receiver, name, args: [first] }: Call): Fact | undefine
   if (!target || !first || matcher?.kind !== "call" || matcher.callee.kind !== "name") return undefined;
   const [method] = matcher.args;
   if (!/^(have_)?received?$/.test(matcher.callee.name) || method?.kind !== "string") return undefined;
-  return other(span, [keyed(target, { ...method }, "accessor"), first]);
+  return other(span, [keyed(target, { ...method }, "accessor"), first, ...rest]);
 }
 
 function bare({ span, name, args }: Call): Fact | undefined {
