@@ -85,7 +85,9 @@ function namesIn(part: StructuredPatch): { from?: string; to?: string } {
   const hasPrefixes = given.every(
     (name, at) => name === undefined || name.startsWith(at === 0 ? "a/" : "b/"),
   );
-  const [from, to] = given.map((name) => (hasPrefixes ? name?.slice(2) : name?.replace(/^\.\//, "")));
+  let [from, to] = given.map((name) => (hasPrefixes ? name?.slice(2) : name?.replace(/^\.\//, "")));
+  // `diff -u a.orig a` is no rename: only git's own header says so.
+  if (from && to && from !== to && !part.isRename && !part.isCopy) from = to;
   const outside = [from, to].find((name) => name !== undefined && !isRepoPath(name));
   if (outside !== undefined) {
     throw new InputError(

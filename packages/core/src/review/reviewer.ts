@@ -72,6 +72,9 @@ export function createReviewer(run: Run, context: Context): Reviewer {
       );
     },
 
-    close: () => inTurn(async () => void (await desk.close())),
+    async close() {
+      desk.stop();
+      await inTurn(desk.close);
+    },
   };
 }

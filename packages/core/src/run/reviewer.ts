@@ -39,6 +39,6 @@ export type Reviewer = {
   runCommand(command: string, edits: readonly Edit[]): Promise<Skipped | CommandResult>;
   /** For files that a task is about, before any patch exists. Runs nothing. */
   delegability(files: readonly string[]): Promise<Delegability>;
-  /** Removes the copy. */
+  /** Ends whatever is running, whose call then rejects, and removes the copy. */
   close(): Promise<void>;
 };

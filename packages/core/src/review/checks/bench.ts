@@ -37,9 +37,9 @@ export type Bench = {
 /** The base and two others: an installed monorepo takes gigabytes. */
 const MAX_COPIES = 3;
 
-export async function openBench(given: Context): Promise<Bench | Skipped> {
+export async function openBench(given: Context, signal: AbortSignal): Promise<Bench | Skipped> {
   const context = await withRuntimes(given);
-  const sandbox = await openSandbox(context);
+  const sandbox = await openSandbox(context, signal);
   if (sandbox.refusal) return { skipped: sandbox.refusal };
   const files = await copiedFiles(context);
   const nameOfBaseline = await baselineName(context, sandbox);
@@ -59,7 +59,7 @@ export async function openBench(given: Context): Promise<Bench | Skipped> {
   };
   const discard = (key: string): void => {
     copies.delete(key);
-    removeFolder(join(root, key));
+    removeFolder(join(root.path, key));
   };
 
   function expect(checks: readonly Check[]): void {
@@ -89,8 +89,8 @@ export async function openBench(given: Context): Promise<Bench | Skipped> {
       changes.length === 0 ||
       (thawedAtBase.has(keyOf(project)) && !changes.some(({ file }) => isLockfile(file)));
     const order = {
-      folder: join(root, key),
-      store: join(root, "store"),
+      folder: join(root.path, key),
+      store: join(root.path, "store"),
       files,
       changes,
       needs: [...needs.values()],
@@ -142,7 +142,7 @@ export async function openBench(given: Context): Promise<Bench | Skipped> {
     return known || rerun(trial);
   }
 
-  return { expect, run, rerun, notes, close: () => removeFolder(root) };
+  return { expect, run, rerun, notes, close: root.remove };
 }
 
 function digest(what: Trial | readonly FileChange[]): string {

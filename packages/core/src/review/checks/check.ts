@@ -64,7 +64,7 @@ export type Printed = {
 
 export type Tool = {
   stack: Stack;
-  /** Matches a command that starts it. */
+  /** Matches a command that starts with it. */
   starts: RegExp;
   /** How to start it when the repository does not say. */
   run: string;

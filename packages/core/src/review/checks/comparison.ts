@@ -27,9 +27,10 @@ export function newFailures(check: Check, before: CheckResult, after: CheckResul
   const lost = whyNoResult(after);
   if (before.status === "no-tests")
     return after.status === "no-tests" ? [] : lost ? asWhole(lost) : after.failures;
-  // With no baseline, nothing can be called new.
-  if (whyNoResult(before) && before.passed.length === 0) return [];
-  if (lost && !whyNoResult(before) && after.status !== "no-tests") return asWhole(lost);
+  // Where the baseline broke off, only what it did show to pass can fail anew.
+  if (whyNoResult(before))
+    return after.failures.filter(({ id }) => before.passed.some((test) => test.id === id));
+  if (lost && after.status !== "no-tests") return asWhole(lost);
   switch (kindOf(check)) {
     case "command":
       return before.status === "passed" && after.status === "failed" ? asWhole("fails") : [];

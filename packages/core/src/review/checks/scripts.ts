@@ -7,6 +7,9 @@ import { tools } from "./tools/registry.ts";
 
 const RUNS_SCRIPT =
   /^(?:(?:npm|pnpm|yarn|bun) run(?:-script)?|npm|pnpm|yarn)(?: --silent| -s)? (\w[\w:.-]*)(?: --)?(?=\s|$)(.*)$/;
+/** What may stand before the program: settings, and commands that only start another. */
+const LAUNCHERS =
+  /^(?:\s*(?:\w+=(?:"[^"]*"|'[^']*'|\S*)|env|cross-env|c8|nyc|npx|bunx|(?:npm|pnpm|yarn)(?: exec| run)?|(?:uv|poetry|pdm|pipenv) run|(?:\S*python[\d.]*|coverage run) -m|(?:dotenvx?|env-cmd|doppler|infisical) .*? --|node(?=(?: --\S+)* \S*node_modules)|--[\w-]+(?:=\S+)?)\s+)*(?:\S*\/)?/;
 /** Scripts that call scripts go a few levels deep; more is a loop. */
 const MAX_DEPTH = 5;
 
@@ -32,7 +35,8 @@ export function stepsOf(command: string, scripts: Json, depth = 0): string[] {
 /** The tool that a step starts, where options can be added to its end. */
 export function toolStartedBy(step: string): ToolName | undefined {
   if (/[|;<>&#\n]/.test(step.replace(/"[^"]*"|'[^']*'/g, ""))) return undefined;
-  return toolNames.find((name) => tools[name].starts.test(step));
+  const program = step.replace(LAUNCHERS, "");
+  return toolNames.find((name) => tools[name].starts.test(program));
 }
 
 /** A command as a check: with its last step's tool, if that is known, and the command spelt out. */

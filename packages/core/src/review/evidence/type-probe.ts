@@ -105,13 +105,11 @@ function probesAt(place: Place, newName: () => string): Probe[] {
         : isOwnLine
           ? `${name}\n${indent.replace("\uFEFF", "")}`
           : `${name}; `;
-    probes.push({
-      start: statement.start,
-      end: statement.start,
-      name,
-      text,
-      doubt: `the type check does not cover ${labelOf(place)}`,
-    });
+    // A JSDoc comment gives its types to whatever follows it.
+    const siblings = statement.parent?.children ?? [];
+    const doc = siblings[siblings.indexOf(statement) - 1];
+    const { start } = doc?.text.startsWith("/**") ? doc : statement;
+    probes.push({ start, end: start, name, text, doubt: `the type check does not cover ${labelOf(place)}` });
   }
   const functions = now.nodes.filter((node) => isFunction(node) && overlaps(node, place.range));
   const reads = now.nodes.filter((node) => {

@@ -4,7 +4,7 @@ import type { ManagerTool } from "../../code/manifests/manager-tool.ts";
 import type { FileChange } from "../../patch/edits.ts";
 import type { Context } from "../../run/context.ts";
 import type { ExecResult } from "../../run/exec.ts";
-import { newFolder, openSandbox, removeFolder } from "../sandbox/sandbox.ts";
+import { newFolder, openSandbox } from "../sandbox/sandbox.ts";
 import { findProgram } from "../sandbox/toolchain.ts";
 import { downloadsIn, type Place, SCRIPTS_OFF } from "./downloads.ts";
 import { copiedFiles, copyFiles, writeInto } from "./repo-copy.ts";
@@ -25,19 +25,19 @@ export async function openToolCopy(context: Context, changes: readonly FileChang
   const sandbox = await openSandbox(context);
   const files = await copiedFiles(context);
   const root = newFolder();
-  const place: Place = { copy: join(root, "repo"), home: join(root, "home"), tools: [] };
+  const place: Place = { copy: join(root.path, "repo"), home: join(root.path, "home"), tools: [] };
   try {
     for (const folder of [place.copy, place.home]) mkdirSync(folder);
     copyFiles(context.repo, place.copy, files);
     writeInto(place.copy, changes);
   } catch (error) {
-    removeFolder(root);
+    root.remove();
     throw error;
   }
   const download = downloadsIn(place, sandbox, context);
   return {
     dir: place.copy,
-    close: () => removeFolder(root),
+    close: () => root.remove(),
     async run(command, args, { cwd, tool, env, input }): Promise<ExecResult> {
       place.tools = tool ? [tool] : [];
       const path = [...(tool?.binDir ? [tool.binDir] : []), ...sandbox.toolchain.path];

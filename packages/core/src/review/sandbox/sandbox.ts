@@ -1,6 +1,7 @@
 import { chmodSync, mkdtempSync, readdirSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
+import { onExit } from "signal-exit";
 import type { Context } from "../../run/context.ts";
 import { bubblewrapArguments } from "./bubblewrap.ts";
 import { type Finished, supervise } from "./supervisor.ts";
@@ -46,7 +47,8 @@ export async function sandboxProblem({ env }: Pick<Context, "env">): Promise<str
     : `bubblewrap does not start: ${probe.stderr.trim().split("\n")[0]}`;
 }
 
-export async function openSandbox(context: Context): Promise<Sandbox> {
+/** Once `signal` is aborted, the running command is ended and `run` throws. */
+export async function openSandbox(context: Context, signal?: AbortSignal): Promise<Sandbox> {
   const settings = context.config.sandbox;
   const problem = await sandboxProblem(context);
   const bwrap = problem ? undefined : findProgram("bwrap", pathOf(context.env));
@@ -54,7 +56,7 @@ export async function openSandbox(context: Context): Promise<Sandbox> {
   const home = homeOf(context.env);
   const extra = settings.read.map((path) => (path.startsWith("~/") ? join(home, path.slice(2)) : path));
 
-  const run = (command: Command): Promise<Finished> =>
+  const start = (command: Command): Promise<Finished> =>
     withScratch((scratch) => {
       const { cwd, input, passed = {} } = command;
       const PATH = [...(command.path ?? []), ...toolchain.path].join(delimiter);
@@ -65,6 +67,7 @@ export async function openSandbox(context: Context): Promise<Sandbox> {
           env: { ...passed, ...env, TMPDIR: scratch },
           limits: settings,
           input,
+          signal,
         });
       }
       const view = {
@@ -78,8 +81,14 @@ export async function openSandbox(context: Context): Promise<Sandbox> {
       // Set inside only: a variable such as LD_PRELOAD must not reach bubblewrap itself.
       const variables = Object.entries(env).flatMap((pair) => ["--setenv", ...pair]);
       const argv = [bwrap, ...bubblewrapArguments(view), ...variables, "--", ...command.argv];
-      return supervise(argv, { cwd: "/", env: passed, limits: settings, input });
+      return supervise(argv, { cwd: "/", env: passed, limits: settings, input, signal });
     });
+  const run = async (command: Command): Promise<Finished> => {
+    signal?.throwIfAborted();
+    const finished = await start(command);
+    signal?.throwIfAborted();
+    return finished;
+  };
   return { problem, refusal: refusalOf(problem, settings.required), toolchain, run };
 }
 
@@ -94,14 +103,23 @@ function refusalOf(problem: string | undefined, required: boolean): string | und
 export async function withScratch<T>(use: (folder: string) => Promise<T>): Promise<T> {
   const folder = newFolder();
   try {
-    return await use(folder);
+    return await use(folder.path);
   } finally {
-    removeFolder(folder);
+    folder.remove();
   }
 }
 
-export function newFolder(): string {
-  return realpathSync(mkdtempSync(join(tmpdir(), "driftpatch-")));
+/** Removed at the latest when this process ends, on an interrupt too. */
+export function newFolder(): { path: string; remove(): void } {
+  const path = realpathSync(mkdtempSync(join(tmpdir(), "driftpatch-")));
+  const forgetExit = onExit(() => removeFolder(path), { alwaysLast: true });
+  return {
+    path,
+    remove(): void {
+      forgetExit();
+      removeFolder(path);
+    },
+  };
 }
 
 /** Also what a command made read-only. */

@@ -1,6 +1,7 @@
 import { spawn } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { stripVTControlCharacters } from "node:util";
+import { onExit } from "signal-exit";
 
 export type Limits = { timeoutSeconds: number; memoryMb: number; outputMb: number };
 
@@ -17,7 +18,7 @@ const DRAIN_MS = 2000;
 /** Runs a program in a process group of its own, and ends all of it at a limit or when the program exits. */
 export function supervise(
   [command = "", ...args]: readonly string[],
-  options: { cwd: string; env: Record<string, string>; limits: Limits; input?: string },
+  options: { cwd: string; env: Record<string, string>; limits: Limits; input?: string; signal?: AbortSignal },
 ): Promise<Finished> {
   const { cwd, env, limits } = options;
   const child = spawn(command, args, { cwd, env, detached: true });
@@ -48,13 +49,16 @@ export function supervise(
   const poll = setInterval(() => {
     if (child.pid !== undefined && memoryOf(child.pid) > limits.memoryMb * MEGABYTE) stop("out-of-memory");
   }, MEMORY_POLL_MS);
-  process.once("exit", endTree);
+  // Its own group gets no Ctrl-C from the terminal.
+  const forgetExit = onExit(endTree);
+  options.signal?.addEventListener("abort", endTree);
 
   return new Promise((resolve) => {
     let drain: NodeJS.Timeout | undefined;
     const finish = (exitCode: number): void => {
       for (const timer of [deadline, poll, drain]) clearTimeout(timer);
-      process.off("exit", endTree);
+      forgetExit();
+      options.signal?.removeEventListener("abort", endTree);
       child.stdout.destroy();
       child.stderr.destroy();
       resolve({ ended, exitCode, stdout: textOf(stdout), stderr: textOf(stderr) });

@@ -7,7 +7,7 @@ const COMPILE_ERROR = /^(\S+\.go):(\d+):(?:\d+:)? (.*)$/gm;
 export const goBuild: Tool = {
   kind: "types",
   stack: "go",
-  starts: /(?<![\w.-])go build\b/,
+  starts: /^go build\b/,
   run: "go build ./...",
   // Without -e the compiler stops at ten errors, and a cured one would uncover a "new" one.
   command: ({ run }) => run.replace("go build", "go build -gcflags=-e"),
@@ -36,7 +36,7 @@ const RESULTS = new Map<string, TestResult["result"]>([
 export const goTest: Tool = {
   kind: "tests",
   stack: "go",
-  starts: /(?<![\w.-])go test\b/,
+  starts: /^go test\b/,
   run: "go test ./...",
   testFile: /_test\.go$/,
   command({ run, only }): string {

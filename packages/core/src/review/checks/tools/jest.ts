@@ -51,7 +51,7 @@ function plainly(run: string): string {
 export const jest: Tool = {
   kind: "tests",
   stack: "node",
-  starts: /(?<![\w.-])(jest(\.js)?|(react-scripts|craco) test)(?![\w:/.-])/,
+  starts: /^(jest(\.js)?|(react-scripts|craco) test)(?![\w:/.-])/,
   run: "jest",
   testFile: JS_TEST_FILE,
   command: ({ run, out, only }) =>
@@ -64,7 +64,7 @@ export const jest: Tool = {
 export const vitest: Tool = {
   kind: "tests",
   stack: "node",
-  starts: /(?<![\w.-])vitest(\.mjs)?(?![\w:/.-])/,
+  starts: /^vitest(\.mjs)?(?![\w:/.-])/,
   run: "vitest",
   testFile: JS_TEST_FILE,
   command: ({ run, out, only }) =>

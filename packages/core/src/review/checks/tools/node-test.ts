@@ -31,7 +31,7 @@ const TEST_FLAG = /\s--test(?=\s|$)(?!.*\s--test(\s|$))/;
 export const nodeTest: Tool = {
   kind: "tests",
   stack: "node",
-  starts: /(?<![\w.-])(node|tsx)\s(.*\s)?--test(\s|$)/,
+  starts: /^(node|tsx)\s(.*\s)?--test(\s|$)/,
   run: "node --test",
   testFile: /([._-]test|(^|\/)test(-[^/]*)?|(^|\/)test\/.*)\.[cm]?[jt]s$/,
   files: { "reporter.mjs": REPORTER },

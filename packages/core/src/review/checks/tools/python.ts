@@ -5,7 +5,7 @@ import { junitTests } from "../junit.ts";
 export const pytest: Tool = {
   kind: "tests",
   stack: "python",
-  starts: /(?<![\w.-])py\.?test(?![\w:/.-])/,
+  starts: /^py\.?test(?![\w:/.-])/,
   run: "python -m pytest",
   program: "pytest",
   testFile: /(^|\/)(test_[^/]*|[^/]*_test)\.py$/,
@@ -23,7 +23,7 @@ const MYPY_ERROR = /^(.+?\.pyi?):(\d+)(?::\d+)*: error: (.*?)(?: {2}\[([\w-]+)\]
 export const mypy: Tool = {
   kind: "types",
   stack: "python",
-  starts: /(?<![\w.-])mypy(?![\w:/.-])/,
+  starts: /^mypy(?![\w:/.-])/,
   run: "python -m mypy .",
   program: "mypy",
   command: ({ run }) => `${run} --no-pretty --no-color-output`,
@@ -51,7 +51,7 @@ const pyrightSchema = z.object({
 export const pyright: Tool = {
   kind: "types",
   stack: "python",
-  starts: /(?<![\w.-])(based)?pyright(?![\w:/.-])/,
+  starts: /^(based)?pyright(?![\w:/.-])/,
   run: "pyright",
   program: "pyright",
   command: ({ run }) => `${run} --outputjson`,

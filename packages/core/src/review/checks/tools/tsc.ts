@@ -6,7 +6,7 @@ const ERROR = /^(?:(\S.*?)\((\d+),\d+\): )?error (TS\d+): (.*)$/gm;
 export const tsc: Tool = {
   kind: "types",
   stack: "node",
-  starts: /(?<![\w.-])(vue-)?tsc(?![\w:/-])/,
+  starts: /^(vue-)?tsc(?![\w:/-])/,
   run: "tsc",
   command({ run, cache }): string {
     // A build of several projects takes no other options.
