@@ -1,0 +1,49 @@
+import { execFile, execFileSync } from "node:child_process";
+import { cpSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
+import { startRegistry } from "./registry.ts";
+
+export const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
+export const SAMPLE = join(ROOT, "test/samples/billing-app");
+/** The packages that act's jobs download. They are kept, because a published version never changes. */
+export const STORE = join(ROOT, "node_modules/.cache/driftpatch-registry");
+
+const run = promisify(execFile);
+
+/** What `driftpatch/driftpatch@v1` would be if it were released from this checkout. The packages must be built. */
+export async function bundledProduct(): Promise<{ dir: string; remove(): void }> {
+  const dir = mkdtempSync(join(tmpdir(), "driftpatch-product-"));
+  for (const path of ["action.yml", "actions", ".github/workflows"])
+    cpSync(join(ROOT, path), join(dir, path), { recursive: true });
+  await run(process.execPath, [join(ROOT, "scripts/bundle.js"), join(dir, "dist/actions")]);
+  return { dir, remove: () => rmSync(dir, { recursive: true, force: true }) };
+}
+
+/** Runs the command line with empty caches, outside the namespace, to store every package that the same run needs inside. */
+export async function storePackagesFor(...args: string[]): Promise<void> {
+  const upstream = execFileSync("npm", ["config", "get", "registry"], { encoding: "utf8" }).trim();
+  const registry = await startRegistry(STORE, upstream.replace(/\/?$/, "/"));
+  const home = mkdtempSync(join(tmpdir(), "driftpatch-home-"));
+  try {
+    const env = { PATH: process.env.PATH, HOME: home, npm_config_registry: registry.url };
+    await run(process.execPath, [join(ROOT, "packages/cli/bin/driftpatch.js"), ...args], {
+      env,
+      maxBuffer: 1 << 28,
+    });
+  } finally {
+    await registry.close();
+    rmSync(home, { recursive: true, force: true });
+  }
+}
+
+/** The first workflow under this heading of a page of the manual. */
+export function documentedWorkflow(page: string, heading: string): string {
+  const text = readFileSync(join(ROOT, page), "utf8");
+  const at = text.indexOf(`# ${heading}\n`);
+  const workflow = at === -1 ? undefined : /```yaml\n(.*?)```/s.exec(text.slice(at))?.[1];
+  if (!workflow) throw new Error(`${page} has no workflow under "${heading}".`);
+  return workflow;
+}
