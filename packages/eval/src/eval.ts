@@ -1,12 +1,16 @@
 import { Command } from "commander";
+import { command as locate } from "./locate/command.ts";
 import { command as migrations } from "./migrations/command.ts";
 import { start } from "./program.ts";
 import { command as specPairs } from "./specs/pairs.ts";
 import { command as replacements } from "./specs/replacements.ts";
+import { command as sweBench } from "./swe-bench/command.ts";
 
 start(
   new Command("npm run eval --")
     .addCommand(migrations, { isDefault: true })
     .addCommand(specPairs)
-    .addCommand(replacements),
+    .addCommand(replacements)
+    .addCommand(locate)
+    .addCommand(sweBench),
 );
