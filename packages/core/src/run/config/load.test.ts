@@ -11,6 +11,10 @@ const load = (text, name = "driftpatch.yml") => loadConfig(scratch({ [`.github/$
 describe("a config as people save it reads like a clean one", () => {
   test.each([
     ["CRLF", CLEAN.replaceAll("\n", "\r\n")],
+    ["CR alone, after a comment", `# why\n${CLEAN}`.replaceAll("\n", "\r")],
+    ["no-break spaces from a web page", CLEAN.replaceAll(" ", "\u00A0")],
+    ["a quoted number", CLEAN.replace("3", '"3"')],
+    ["no for false", `${CLEAN}upgrade: No\n`],
     ["a byte order mark", `\uFEFF${CLEAN}`],
     ["UTF-16", Buffer.from(`\uFEFF${CLEAN}`, "utf16le")],
     ["an unquoted date", CLEAN.replaceAll('"', "")],
@@ -32,6 +36,11 @@ describe("a config as people save it reads like a clean one", () => {
 
   test("a provider may be named with no settings", async () => {
     expect(Object.keys((await load("providers:\n  stripe:\n")).config.providers)).toEqual(["stripe"]);
+  });
+
+  test("text that looks like a number or a boolean stays text where text is allowed", async () => {
+    const { config } = await load('env: { PORT: "08", CI: "yes" }\nmodel: { name: "no" }\n');
+    expect([config.env, config.model.name]).toEqual([{ PORT: "08", CI: "yes" }, "no"]);
   });
 
   test("a version that looks like a number keeps its digits", async () => {

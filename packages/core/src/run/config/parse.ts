@@ -9,17 +9,15 @@ import {
   parseDocument,
   visit,
 } from "yaml";
-import { z } from "zod";
+import type { z } from "zod";
 import { InputError, messageOf } from "../errors.ts";
 import { suggest } from "../suggestion.ts";
+import { knownKeys, type Path, typesAt } from "./keys.ts";
 import { type Config, configSchema } from "./schema.ts";
-
-type Path = readonly PropertyKey[];
-type JsonSchema = z.core.JSONSchema.JSONSchema;
 
 export function parseConfig(text: string, file: string): Config {
   const lines = new LineCounter();
-  const document = parseDocument(withSpaces(text), { lineCounter: lines, prettyErrors: false, merge: true });
+  const document = parseDocument(cleaned(text), { lineCounter: lines, prettyErrors: false, merge: true });
   const at = (offset: number): string => `${file}:${lines.linePos(offset).line}`;
   const [syntax] = document.errors;
   if (syntax) {
@@ -38,8 +36,12 @@ export function parseConfig(text: string, file: string): Config {
   throw new InputError(`${problems.join("\n")}\nNothing was changed.`, "docs/config.md lists every key.");
 }
 
-/** YAML forbids tabs as indentation, but where nothing else indents they can only mean one thing. */
-function withSpaces(text: string): string {
+/** Line endings and spaces as editors and web pages leave them. */
+function cleaned(saved: string): string {
+  const text = saved
+    .replace(/\r\n?/g, "\n")
+    .replace(/^[ \u00A0]+|(?<=[:-])\u00A0+/gm, (spaces) => " ".repeat(spaces.length));
+  // YAML forbids tabs as indentation, but where nothing else indents they can only mean one thing.
   return /^ +[^\s#]/m.test(text) ? text : text.replace(/^\t+/gm, (tabs) => "  ".repeat(tabs.length));
 }
 
@@ -56,8 +58,18 @@ function asMeant(document: Document, pair: Pair, parentKeys: string[]): symbol |
   // `to: 1.10` is not 1.1, and a date is no timestamp.
   else if (value instanceof Date || (typeof value === "number" && /^(to|node|python)$|version$/i.test(key))) {
     pair.value.value = source;
-  }
+  } else if (typeof value === "string") pair.value.value = unquoted(value, [...parentKeys, key]);
   return undefined;
+}
+
+/** `"2"` where only a number can stand, and `yes` where only a boolean can. */
+function unquoted(value: string, path: Path): unknown {
+  const isNumber = /^-?\d+(\.\d+)?$/.test(value);
+  if (!isNumber && !/^(true|yes|on|false|no|off)$/i.test(value)) return value;
+  const types = typesAt(path);
+  if (types.includes("string")) return value;
+  if (isNumber) return types.includes("number") || types.includes("integer") ? Number(value) : value;
+  return types.includes("boolean") ? /^(true|yes|on)$/i.test(value) : value;
 }
 
 function valuesOf(document: Document, file: string): unknown {
@@ -91,19 +103,6 @@ function unknownKey(path: Path, key: string): string {
   const meant = suggest(key, known);
   const hint = meant ? `Did you mean \`${meant}\`?` : `The keys here are ${known.join(", ")}.`;
   return `unknown key \`${[...path, key].join(".")}\`. ${hint}`;
-}
-
-function knownKeys(path: Path): string[] {
-  return keysAt(z.toJSONSchema(configSchema, { io: "input" }), path);
-}
-
-function keysAt(schema: JsonSchema | boolean | undefined, path: Path): string[] {
-  if (typeof schema !== "object") return [];
-  if (schema.anyOf) return schema.anyOf.flatMap((branch) => keysAt(branch, path));
-  const [step, ...rest] = path;
-  if (step === undefined) return Object.keys(schema.properties ?? {});
-  if (typeof step === "number") return Array.isArray(schema.items) ? [] : keysAt(schema.items, rest);
-  return keysAt(schema.properties?.[String(step)] ?? schema.additionalProperties, rest);
 }
 
 function wrongValue(issue: z.core.$ZodIssue): string {
