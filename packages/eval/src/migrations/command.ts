@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { table } from "@driftpatch/core/report/markdown";
 import { messageOf } from "@driftpatch/core/run/errors";
+import type { Run } from "@driftpatch/core/run/record/run";
 import { Command } from "commander";
 import { type Case, readCases } from "./cases.ts";
 import { checkOut, fileAt, findClone, hasCommit } from "./clone.ts";
@@ -18,6 +19,7 @@ export const command: Command = new Command("migrations")
   .argument("<cases>", "the cases file")
   .argument("<clones>", "a folder with a clone of each case's repository")
   .option("--upgrade", "upgrade to each case's target, so that held sites are patched too")
+  .option("--install", "refresh lockfiles and run each repository's checks, and print the outcomes")
   .option("--only <pattern>", "the cases whose id matches")
   .option("--patches <dir>", "keep each case's patch there")
   .option("--cache <dir>", "the product's cache")
@@ -59,17 +61,28 @@ async function evaluate(
     const read = (file: string): string =>
       texts.get(file) ?? texts.set(file, fileAt(clone, migration.parent, file)).get(file) ?? "";
     const scored = score(migration, run, read);
+    scored.remarks.push(...verdictsOf(run, options));
     if (patch === "") return scored;
     if (options.patches) {
       mkdirSync(options.patches, { recursive: true });
       writeFileSync(join(options.patches, `${migration.id.replace(/[^\w@.-]/g, "+")}.patch`), patch);
     }
-    const again = await migrate(migration, repo, join(work, "second"), options);
+    const again = await migrate(migration, repo, join(work, "second"), { ...options, install: false });
     if (again.patch !== "") scored.remarks.push("A SECOND RUN CHANGED THE CODE AGAIN");
     return scored;
   } finally {
     rmSync(work, { recursive: true, force: true });
   }
+}
+
+/** What review made of the fixes. With no checks to report, only a rejection is news. */
+function verdictsOf(run: Run, { install }: Options): string[] {
+  return run.fixes.flatMap((fix) => {
+    const outcome = run.results.find((result) => result.id === fix.results[0])?.outcome;
+    if (!outcome || (fix.state === "kept" && !install)) return [];
+    const detail = outcome.outcome === "fixed" ? outcome.evidence : "reason" in outcome ? outcome.reason : "";
+    return [`${fix.state === "kept" ? "" : "DROPPED "}${fix.title}: ${outcome.outcome}. ${detail}`];
+  });
 }
 
 function textOf(rows: readonly Row[]): string {

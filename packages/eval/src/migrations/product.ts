@@ -6,7 +6,7 @@ import type { Run } from "@driftpatch/core/run/record/run";
 import { readRun } from "@driftpatch/core/run/run-directory";
 import type { Case } from "./cases.ts";
 
-export type ProductOptions = { upgrade?: boolean; cache?: string };
+export type ProductOptions = { upgrade?: boolean; install?: boolean; cache?: string };
 
 /** Runs the command line as a user would, and writes its patch into the checkout. */
 export async function migrate(
@@ -24,9 +24,10 @@ export async function migrate(
   const args = [
     ...process.execArgv.filter((flag) => flag.startsWith("--conditions")),
     fileURLToPath(import.meta.resolve("@driftpatch/cli/main")),
-    ...["migrate", "--no-install", "--write", "--repo", repo, "--config", config, "--out", out],
+    ...["migrate", "--write", "--repo", repo, "--config", config, "--out", out],
     ...(migration.to ? ["--to", migration.to] : []),
     ...(options.upgrade ? ["--upgrade"] : []),
+    ...(options.install ? [] : ["--no-install"]),
     ...(options.cache ? ["--cache", options.cache] : []),
   ];
   // The rules are measured here, so no model may help.
