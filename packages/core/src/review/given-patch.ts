@@ -12,6 +12,10 @@ export const MAX_PATCH_BYTES = 8 * 1024 * 1024;
 
 const CURE = "Give the output of `git diff` or `git format-patch`.";
 const PLAIN_MODE = "100644";
+/** `git format-patch` ends with git's version, under a line that reads as a removal. */
+const MAIL_SIGNATURE = /^-- \n\d[^\n]*\n(?=\n|$)/gm;
+/** What `--binary` writes. The parser knows only the notice that git prints without that flag. */
+const BINARY_DATA = /^GIT binary patch\n/gm;
 
 /** A unified diff as edits to the checkout. What edits cannot say (binary files, links, modes) needs a person. */
 export function readGivenPatch(repo: string, text: string): Pick<Fix, "edits" | "blockers"> {
@@ -66,7 +70,9 @@ function partsOf(text: string): StructuredPatch[] {
     /^@@ .*\r\n/m.test(text) && !/^\+\+\+ .*[^\r]\n/m.test(text) ? text.replaceAll("\r\n", "\n") : text;
   let parts: StructuredPatch[];
   try {
-    parts = parsePatch(withoutBom(saved).replace(/^-- \n\d[^\n]*\n(?=\n|$)/gm, ""));
+    parts = parsePatch(
+      withoutBom(saved).replace(MAIL_SIGNATURE, "").replace(BINARY_DATA, "Binary files differ\n"),
+    );
   } catch (error) {
     throw new InputError(`The patch cannot be read (${messageOf(error)}).`, CURE);
   }
