@@ -3,7 +3,8 @@ import { pullsOf } from "@driftpatch/github/testing/repository";
 import { expect, test } from "vitest";
 import { git, scratch } from "../packages/core/src/run/testing/scratch.ts";
 import { actions } from "./act/testing/act.ts";
-import { documentedWorkflow, SAMPLE, storePackagesFor } from "./act/testing/product.ts";
+import { documentedWorkflow } from "./act/testing/manual.ts";
+import { SAMPLE, storePackagesFor } from "./act/testing/product.ts";
 import { projectCopy, run, version } from "./testing/project-copy.ts";
 
 const project = projectCopy();

@@ -59,7 +59,7 @@ on:
         description: "`NPM_TOKEN`, for a private registry. Only package downloads get it."
         required: false
       spec-token:
-        description: "`SPEC_TOKEN`, for a spec behind a login. Your code never gets it."
+        description: "`DRIFTPATCH_SPEC_TOKEN`, for a spec behind a login. Your code never gets it."
         required: false
     outputs:
       pull-requests:
@@ -74,11 +74,13 @@ permissions: {}
 env:
   DRIFTPATCH_REPOSITORY: ${{ inputs.repository }}
 
-# Runs that may write to the same branch take turns. None is cancelled midway.
+# Runs that may write to the same branch take turns. None is cancelled midway, but a run that waits gives
+# way to a newer one, so the run for another label must not share the group.
 concurrency:
   group: >-
     driftpatch-run/${{ inputs.repository }}/${{ inputs.base || github.head_ref || github.ref_name }}/${{
-    github.event.issue.number || (inputs.task && github.run_id) || inputs.test-command || inputs.provider }}
+    github.event.issue.number || (inputs.task && github.run_id) || inputs.test-command || inputs.provider }}/${{
+    github.event.label.name }}
   cancel-in-progress: false
 
 jobs:
@@ -116,13 +118,13 @@ jobs:
           to: ${{ inputs.to }}
           upgrade: ${{ inputs.upgrade && 'true' || '' }}
         env:
-          SPEC_TOKEN: ${{ secrets.spec-token }}
+          DRIFTPATCH_SPEC_TOKEN: ${{ secrets.spec-token }}
       - id: gate
         uses: driftpatch/driftpatch/actions/version-gate@v1
         with:
           upload: true
         env:
-          SPEC_TOKEN: ${{ secrets.spec-token }}
+          DRIFTPATCH_SPEC_TOKEN: ${{ secrets.spec-token }}
 
   patch:
     name: patch
@@ -146,7 +148,7 @@ jobs:
           anthropic-api-key: ${{ secrets.anthropic-api-key }}
         env:
           NPM_TOKEN: ${{ secrets.npm-token }}
-          SPEC_TOKEN: ${{ secrets.spec-token }}
+          DRIFTPATCH_SPEC_TOKEN: ${{ secrets.spec-token }}
       - id: review
         uses: driftpatch/driftpatch/actions/impact-review@v1
         with:

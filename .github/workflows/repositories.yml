@@ -52,7 +52,7 @@ on:
         description: "`NPM_TOKEN`, for a private registry."
         required: false
       spec-token:
-        description: "`SPEC_TOKEN`, for a spec behind a login."
+        description: "`DRIFTPATCH_SPEC_TOKEN`, for a spec behind a login."
         required: false
     outputs:
       failed:
@@ -85,7 +85,7 @@ jobs:
           repositories-file: ${{ inputs.repositories-file }}
           providers: ${{ inputs.providers }}
         env:
-          SPEC_TOKEN: ${{ secrets.spec-token }}
+          DRIFTPATCH_SPEC_TOKEN: ${{ secrets.spec-token }}
 
   shard:
     name: ${{ matrix.shard.name }}

@@ -47,7 +47,7 @@ on:
         description: "`NPM_TOKEN`, for a private registry."
         required: false
       spec-token:
-        description: "`SPEC_TOKEN`, for a spec behind a login."
+        description: "`DRIFTPATCH_SPEC_TOKEN`, for a spec behind a login."
         required: false
 
 permissions: {}

@@ -13,13 +13,18 @@ inputs:
       `true` moves the SDK, the pins and the code together. By default the config decides.
   old:
     description: >-
-      To stand alone, the spec before: a file, a URL, a git ref or an npm package.
+      To stand alone, the spec before: a file, a URL, `REF:path` or `npm:name@release`.
   new:
     description: To stand alone, the spec after.
   fail-on:
     description: >-
-      Standing alone, which changes fail the step: `breaking`, `any` or `none`.
+      Standing alone, which changes fail the step: `breaking`, `deprecation` (and breaking ones), `any` or
+      `none`.
     default: breaking
+  allow-references:
+    description: >-
+      Standing alone, folders and URL prefixes outside a spec's own that it may refer to, separated by
+      commas.
   path:
     description: The checkout, from the workspace.
     default: .

@@ -4,7 +4,8 @@ import { TOKEN } from "@driftpatch/github/testing/loopback";
 import { addThread, bareGit, branchesOf, pullsOf, setLabel } from "@driftpatch/github/testing/repository";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { type ActRun, actions } from "./testing/act.ts";
-import { bundledProduct, documentedWorkflow, SAMPLE, storePackagesFor } from "./testing/product.ts";
+import { documentedWorkflow } from "./testing/manual.ts";
+import { bundledProduct, SAMPLE, storePackagesFor } from "./testing/product.ts";
 
 let product: Awaited<ReturnType<typeof bundledProduct>>;
 

@@ -8,7 +8,8 @@ import { commitAll, scratch, writeFiles } from "@driftpatch/core/run/testing/scr
 import { type Call, TOKEN } from "@driftpatch/github/testing/loopback";
 import { newRepository, type Repository } from "@driftpatch/github/testing/repository";
 import { expect } from "vitest";
-import { ROOT, STORE } from "./product.ts";
+import { read } from "./manual.ts";
+import { STORE } from "./product.ts";
 import { standIns } from "./stand-ins.ts";
 
 export type ActOptions = {
@@ -48,8 +49,9 @@ function tool(name: string, version = ""): string {
 /**
  * A GitHub with Actions: repositories, a cache that lasts from run to run, and act in a network namespace
  * that holds nothing but the loopback servers. `refs` maps each ref of driftpatch/driftpatch to a folder.
+ * Tests that pass the same `cache` folder and name the same repository share what their runs saved.
  */
-export function actions(refs: Record<string, string>, { enterprise = false } = {}) {
+export function actions(refs: Record<string, string>, { enterprise = false, cache = scratch() } = {}) {
   const dir = scratch();
   const repositories: Repository[] = [];
   mkdirSync(join(dir, "bin"));
@@ -57,7 +59,7 @@ export function actions(refs: Record<string, string>, { enterprise = false } = {
   const node = tool("node", "v24.");
   symlinkSync(node, join(dir, "bin/node"));
   for (const [name, files] of Object.entries(standIns)) writeFiles(join(dir, name), files);
-  const own = readFileSync(join(ROOT, ".github/workflows/driftpatch.yml"), "utf8");
+  const own = read(".github/workflows/driftpatch.yml");
   let runs = 0;
 
   return {
@@ -109,7 +111,7 @@ export function actions(refs: Record<string, string>, { enterprise = false } = {
           "--cache-server-addr",
           "127.0.0.1",
           "--cache-server-path",
-          join(dir, "cache"),
+          cache,
           "--action-cache-path",
           join(dir, "act"),
         ],

@@ -1,12 +1,11 @@
 import { execFile, execFileSync } from "node:child_process";
-import { cpSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { cpSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
+import { ROOT } from "./manual.ts";
 import { startRegistry } from "./registry.ts";
 
-export const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
 export const SAMPLE = join(ROOT, "test/samples/billing-app");
 /** The packages that act's jobs download. They are kept, because a published version never changes. */
 export const STORE = join(ROOT, "node_modules/.cache/driftpatch-registry");
@@ -37,13 +36,4 @@ export async function storePackagesFor(...args: string[]): Promise<void> {
     await registry.close();
     rmSync(home, { recursive: true, force: true });
   }
-}
-
-/** The first workflow under this heading of a page of the manual. */
-export function documentedWorkflow(page: string, heading: string): string {
-  const text = readFileSync(join(ROOT, page), "utf8");
-  const at = text.indexOf(`# ${heading}\n`);
-  const workflow = at === -1 ? undefined : /```yaml\n(.*?)```/s.exec(text.slice(at))?.[1];
-  if (!workflow) throw new Error(`${page} has no workflow under "${heading}".`);
-  return workflow;
 }

@@ -96,6 +96,10 @@ const cures: [RegExp, string][] = [
     /issues (has been|are) disabled/i,
     "Turn on Issues under Settings > General, or turn `pullRequest.dashboard` off.",
   ],
+  [
+    /without .?workflows.? (permission|scope)/i,
+    "A workflow file changed on the base branch during this run: run again. Driftpatch's own commits need `workflows: write` only where the policy lets them edit workflows.",
+  ],
   [/was archived/i, "Unarchive the repository, or remove the workflow."],
   [
     /reference update failed/i,

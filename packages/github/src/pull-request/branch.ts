@@ -10,7 +10,7 @@ import type { PlannedCommit } from "./commits.ts";
 export type Tip = { sha: string; plan?: string };
 
 /** The trailer that ends each commit, a stored format: its version, the plan's digest and the seal. */
-const TRAILER = /^Driftpatch-Commit: 1 (\w{16}) (\w{16})\s*$/m;
+const TRAILER = /^Driftpatch-Commit: 1 (\w{16}) (\w{16})\s*$/gm;
 
 export function digestOf(value: unknown): string {
   return sha256(JSON.stringify(value)).slice(0, 16);
@@ -43,7 +43,8 @@ export async function tipOf({ octokit, repository }: GitHub, branch: string): Pr
   if (!ref) return undefined;
   const { sha } = ref.data.object;
   const { data } = await ask(purpose, () => octokit.rest.git.getCommit({ ...repository, commit_sha: sha }));
-  const [, plan, seal] = TRAILER.exec(data.message) ?? [];
+  // The last one counts: a spec's text further up may hold a look-alike.
+  const [, plan, seal] = [...data.message.matchAll(TRAILER)].at(-1) ?? [];
   const parents = data.parents.map((parent) => parent.sha);
   return plan && seal === sealOf(plan, data.tree.sha, parents) ? { sha, plan } : { sha };
 }

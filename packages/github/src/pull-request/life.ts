@@ -91,7 +91,7 @@ export async function propose(proposal: Proposal, publishing: Publishing): Promi
 }
 
 const NO_CI =
-  "`GITHUB_TOKEN` made it, so your CI does not start on it by itself. Close and reopen it, or pass an App token.";
+  "`GITHUB_TOKEN` made it, so your CI does not start on it by itself. Approve its workflow runs, or close and reopen it. With an App token they start unasked.";
 const NO_DRAFTS =
   "Drafts are not available in this repository, so its title says that it is one. They come with a public repository or a paid plan; `autonomy: 3` does without them.";
 
