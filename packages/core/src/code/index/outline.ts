@@ -1,8 +1,10 @@
 import { languageOf } from "../languages/registry.ts";
-import { ParserCrash, withTree } from "../parser.ts";
+import { type Grammar, ParserCrash, withTree } from "../parser.ts";
+import { restoreOffsets } from "./abridged.ts";
 import { definitionsOf, type Entry, emptyEntry, usesOf } from "./entry.ts";
 import { record } from "./recorder.ts";
 import type { Definition, Import, Reference, SymbolReader } from "./symbols.ts";
+import type { Syntax } from "./syntax.ts";
 import { namedNodes } from "./tree-memory.ts";
 
 export type Outline = {
@@ -21,14 +23,25 @@ export async function entryOf(file: string, text: string): Promise<Entry | undef
   const { language, grammar } = known;
   const reader = readers.get(language.name) ?? (await language.symbols());
   readers.set(language.name, reader);
-  const code = language.codeOf?.(file, text) ?? text;
   try {
-    const abridged = reader.abridge?.(code, grammar) ?? { text: code, omitted: [] };
-    return record(await withTree(grammar, abridged.text, namedNodes), abridged, reader);
+    return await readEntry(language.codeOf?.(file, text) ?? text, grammar, reader);
   } catch (error) {
     if (error instanceof ParserCrash) return undefined;
     throw error;
   }
+}
+
+export async function readEntry(code: string, grammar: Grammar, reader: SymbolReader): Promise<Entry> {
+  const parse = (text: string): Promise<{ nodes: Syntax[]; isValid: boolean }> =>
+    withTree(grammar, text, (root) => ({ nodes: namedNodes(root), isValid: !root.hasError }));
+  const abridged = reader.abridge?.(code, grammar);
+  if (!abridged) return record((await parse(code)).nodes, code, reader);
+  const short = await parse(abridged.text);
+  // An error that only the abridged text has means that something needed was cut.
+  const whole = short.isValid ? undefined : await parse(code);
+  if (whole?.isValid) return record(whole.nodes, code, reader);
+  restoreOffsets(short.nodes, abridged);
+  return record(short.nodes, code, reader, abridged.omitted);
 }
 
 /** What the index would hold for a text that is not on disk, such as a patched file. */

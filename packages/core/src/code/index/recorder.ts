@@ -1,4 +1,4 @@
-import type { Abridged, OmittedUse } from "./abridged.ts";
+import type { OmittedUse } from "./abridged.ts";
 import { commentAbove, docOf, signatureOf } from "./declaration.ts";
 import { CALL, type Entry, EXPRESSION, KEY, LINK, NO_RECEIVER, packOwner, RECEIVER, SELF } from "./entry.ts";
 import {
@@ -53,9 +53,14 @@ function rolesOf(reader: SymbolReader): Map<string, Role> {
   return roles;
 }
 
-/** One pass over a file's nodes, applying its language's rules. */
-export function record(nodes: readonly Syntax[], text: Abridged, reader: SymbolReader): Entry {
-  const recorder = new FileRecorder(text, reader);
+/** One pass over a file's nodes, applying its language's rules. `omitted` are the uses that have no node. */
+export function record(
+  nodes: readonly Syntax[],
+  text: string,
+  reader: SymbolReader,
+  omitted: readonly OmittedUse[] = [],
+): Entry {
+  const recorder = new FileRecorder(text, reader, omitted);
   for (const node of nodes) recorder.visit(node);
   return recorder.finish();
 }
@@ -77,7 +82,7 @@ class FileRecorder implements Recorder {
   private linksEnd = 0;
   private functionEnd = 0;
 
-  constructor({ text, omitted }: Abridged, reader: SymbolReader) {
+  constructor(text: string, reader: SymbolReader, omitted: readonly OmittedUse[]) {
     const { implicitSelf, submodules } = reader;
     this.source = text;
     this.omitted = omitted;
@@ -201,7 +206,7 @@ class FileRecorder implements Recorder {
 
   private receiverOf(node: Syntax): string {
     if (node.end - node.start > MAX_RECEIVER) return EXPRESSION;
-    const text = this.text(node);
+    const text = this.text(node).replaceAll("?.", ".");
     if (this.self.includes(text)) return SELF;
     return PATH.test(text) ? text : EXPRESSION;
   }

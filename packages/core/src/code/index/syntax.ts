@@ -3,8 +3,8 @@ export type Syntax = {
   readonly type: string;
   /** What its parent calls it, or `""`. */
   readonly field: string;
-  readonly start: number;
-  readonly end: number;
+  start: number;
+  end: number;
   readonly line: number;
   readonly endLine: number;
   readonly parent: Syntax | undefined;

@@ -18,6 +18,7 @@ import { type Group, isValue, type Last, type Scan, word } from "./symbols-words
 // all that the index wants from those parts is their names, which the tokens give. So they are cut out first.
 
 const MARKUP = /<(?:>|(?![\w$]+(?: *,| extends |>\())[\p{ID_Start}_$])/uy;
+const MODULE_TYPE = /<\s*typeof(?=\s+import\(\s*["'][^"'\n]*["']\s*\)\s*>\()/y;
 /** Far past what people write, and far short of the call stack. */
 const MAX_NESTING = 300;
 
@@ -104,7 +105,7 @@ function punctuation(scan: Scan, group: Group, char: string): Last {
       return "opener";
     case ";":
       group.assigns = group.returnType = group.declares = false;
-      return "operator";
+      return "opener";
     case '"':
     case "'":
       scan.at = afterString(text, start);
@@ -130,6 +131,7 @@ function punctuation(scan: Scan, group: Group, char: string): Last {
       scan.at = afterRegex(text, start);
       return "value";
     case "<":
+      if (afterValue && matchesAt(MODULE_TYPE, text, start)) return moduleType(scan);
       if (isDoubled) scan.at += 1;
       return !isDoubled && scan.hasMarkup && !afterValue && matchesAt(MARKUP, text, start)
         ? markup(scan)
@@ -167,6 +169,14 @@ function body(scan: Scan): void {
   code(scan, "}");
   scan.functions -= 1;
   cut(scan, mark, start, scan.at - 1, false);
+}
+
+/** The grammar loses its way after `f<typeof import("a")>()`, so it is given `f(import("a"))()`. */
+function moduleType(scan: Scan): Last {
+  scan.cuts.push({ start: scan.at - 1, end: MODULE_TYPE.lastIndex, before: "(", after: "" });
+  scan.kept = scan.at = after(scan.text, ">", MODULE_TYPE.lastIndex);
+  scan.cuts.push({ start: scan.at - 1, end: scan.at, before: ")", after: "" });
+  return "value";
 }
 
 function template(scan: Scan): void {

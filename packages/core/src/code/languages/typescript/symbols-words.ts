@@ -49,6 +49,7 @@ const WORDS = new Map([
   ...words("exports", "exports prototype"),
 ]);
 const DECLARED_NAME = /[ \t]+(?!as\b|in\b|of\b|instanceof\b|satisfies\b)[\p{ID_Start}_$"']/uy;
+const LOADING = /(?:\.resolve)?\(|\.|<(?:[^;()]|\([^()]*\)){1,200}?>\(/y;
 const TYPE_ARGUMENTS = /<(?:[^;()]|; *[\w}]){1,200}?>\(/y;
 
 export function isValue(last: Last): boolean {
@@ -64,10 +65,10 @@ export function word(scan: Scan, group: Group, start: number): Last {
   if (isDigit(text.charCodeAt(start))) return "value";
   const name = text.slice(start, scan.at);
   const next = afterBlank(text, scan.at);
-  const isKey = last === "opener" && text[next] === ":";
+  const isKey = last === "opener" && (text[next] === ":" || text.startsWith("?:", next));
   const kind = isKey ? undefined : WORDS.get(name);
   if (kind === "exports") scan.kept = start;
-  if (kind === "loader" && (text[next] === "(" || text[next] === ".")) scan.kept = next + 1;
+  if (kind === "loader" && matchesAt(LOADING, text, next)) scan.kept = LOADING.lastIndex;
   if (last === "dot") {
     addUse(scan, name, start, next, path);
     if (path !== EXPRESSION && path !== SELF) group.path = `${path}.${name}`;
