@@ -7,6 +7,8 @@ export type ApiSource = {
   versioned: boolean;
   /** Orders any two versions, on the timeline or not. */
   compare(a: string, b: string): number;
+  /** What to write in place of a text that `compare` cannot order. Nothing for a version, on the timeline or not. */
+  correct?(text: string): string | undefined;
   /** The version that `next` means for a client at `from`: the nearest named release. */
   next(from: string, versions: readonly string[]): string | undefined;
   /** Up to `to`, or to the newest version. Later stages of a run get it from the cache. */
@@ -21,6 +23,10 @@ export type ApiSource = {
 /** `1.10` after `1.9`, `v10` after `v2`, and dates by day. */
 export function compareNumbered(a: string, b: string): number {
   return a.replace(/^v/i, "").localeCompare(b.replace(/^v/i, ""), "en", { numeric: true });
+}
+
+export function correctNumbered(text: string): string | undefined {
+  return /^v?\d/i.test(text) ? undefined : "Give it as the spec's `info.version` does: a number or a date.";
 }
 
 export function nextInOrder(from: string, versions: readonly string[]): string | undefined {

@@ -6,7 +6,7 @@ import type { ProviderConfig } from "../run/config/providers.ts";
 import type { Context } from "../run/context.ts";
 import { InputError } from "../run/errors.ts";
 import { sha256 } from "../run/hash.ts";
-import { type ApiSource, compareNumbered, nextInOrder } from "./api-source.ts";
+import { type ApiSource, compareNumbered, correctNumbered, nextInOrder } from "./api-source.ts";
 import { HISTORY_FORMAT } from "./release-timeline.ts";
 
 type Described = {
@@ -34,6 +34,7 @@ export function configuredSource(
   return {
     versioned: api.versioned,
     compare: builtIn?.compare ?? compareNumbered,
+    correct: builtIn?.correct ?? correctNumbered,
     next: builtIn?.next ?? nextInOrder,
     timeline: (context, to) => timelineUpTo(api, to, context),
     async probe(context) {

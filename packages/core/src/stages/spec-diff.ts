@@ -24,14 +24,15 @@ export const specDiff: Stage = async (run, context) => {
 
 async function withProvider(run: Run, provider: Provider, all: Provider[], context: Context): Promise<Run> {
   const { name, title, api } = provider;
+  checkDeclaredVersions(provider, context);
   const { to } = requestOf(run.job, context.config, name);
-  // `next` depends on the clients, which the gate finds. One version given for a whole run is the versioned API's.
+  // `next` and `sdk` depend on the clients, which the gate finds. One version given for a whole run is the versioned API's.
   const forAnother =
     !api.versioned &&
     run.job.kind === "migrate" &&
     run.job.to !== undefined &&
     all.some((other) => other.api.versioned);
-  const exact = /^(?:latest|next)$/i.test(to) || forAnother ? undefined : to;
+  const exact = /^(?:latest|next|sdk)$/i.test(to) || forAnother ? undefined : to;
   try {
     const timeline = await api.timeline(context, exact);
     const target = timeline.versions.at(-1) ?? to;
@@ -60,6 +61,20 @@ async function withProvider(run: Run, provider: Provider, all: Provider[], conte
       outcome,
     };
     return { ...run, results: [...run.results, failed] };
+  }
+}
+
+/** The gate orders these against each change, so one that is no version would allow or hold sites at random. */
+function checkDeclaredVersions({ name, title, api }: Provider, { config }: Context): void {
+  const declared = Object.hasOwn(config.providers, name) ? config.providers[name] : undefined;
+  for (const key of ["apiVersion", "webhookVersion"] as const) {
+    const version = declared?.[key];
+    const cure = version === undefined ? undefined : api.correct?.(version);
+    if (cure !== undefined)
+      throw new InputError(
+        `\`providers.${name}.${key}\` is \`${version}\`, which is no version of ${title}'s API.`,
+        cure,
+      );
   }
 }
 

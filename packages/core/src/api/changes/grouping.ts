@@ -1,7 +1,7 @@
 import { type Finding, fieldsAt, sideOf } from "../diff/finding.ts";
 import type { SurfaceDiff } from "../diff/operations.ts";
 import { objectNames } from "../object-names.ts";
-import type { Replacement } from "../replacement/fields.ts";
+import type { Replacement } from "../replacement/loss.ts";
 import type { Schema, Surface } from "../surface.ts";
 import { elementOf, variantsOf } from "../variants.ts";
 

@@ -138,7 +138,7 @@ export class SchemaReader {
       this.filling = declaration;
       const field: Field = { schema: this.of(type, scope), required: !optional };
       if (field.schema === nothing) continue;
-      if (note) field.deprecation = deprecationOf(false, note);
+      if (note) field.deprecation = deprecationOf({ flagged: false, description: note, field: name });
       object.fields?.set(name, field);
       const isResource = name === "object" && declaration && !isNested(declaration);
       if (isResource && type.kind === "literal" && type.value !== "list") object.tag = type.value;

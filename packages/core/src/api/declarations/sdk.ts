@@ -113,6 +113,6 @@ function operationOf({ name, route, overloads, scope }: Method, schemas: SchemaR
     responses: new Map([
       ["200", { content: new Map(general ? [[json, schemas.of(general.type, scope)]] : []) }],
     ]),
-    deprecation: note === undefined ? undefined : deprecationOf(false, note),
+    deprecation: note === undefined ? undefined : deprecationOf({ flagged: false, description: note }),
   };
 }

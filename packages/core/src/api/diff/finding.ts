@@ -11,6 +11,8 @@ export type Pair = {
   spots: Spot[];
   /** All the objects that the value can be now, this one included. */
   members: Schema[];
+  /** All the objects that the value could be, where several of them became `next`. */
+  formers?: Schema[];
 };
 
 /** Where a value stands. `suffix` marks the lists that were entered below it. */

@@ -24,8 +24,8 @@ export function compareLimits(old: Limits = {}, next: Limits = {}): LimitChange[
         return [
           {
             keyword,
-            narrowed: before.size % after.size !== 0,
-            widened: after.size % before.size !== 0,
+            narrowed: !divides(after.size, before.size),
+            widened: !divides(before.size, after.size),
             detail,
           },
         ];
@@ -34,6 +34,11 @@ export function compareLimits(old: Limits = {}, next: Limits = {}): LimitChange[
       return [{ keyword, narrowed: tighter, widened: !tighter, detail }];
     })
     .map((change) => ({ ...change, detail: change.detail.replace(/ ?#\w+`/g, "`") }));
+}
+
+/** `%` will not do: 0.1 is no multiple of 0.01 in floating point. */
+function divides(step: number, value: number): boolean {
+  return Number.isInteger(Number((value / step).toPrecision(12)));
 }
 
 function boundOf(keyword: string): string {

@@ -1,4 +1,5 @@
 import type { Schema } from "../surface.ts";
+import { typeText } from "../type-text.ts";
 import { variantsOf } from "../variants.ts";
 
 export type Matching = { pairs: [Schema, Schema][]; lost: Schema[]; gained: Schema[] };
@@ -44,12 +45,26 @@ export function discriminatorOf(object: Schema): { field: string; value: string 
   return undefined;
 }
 
-function constantOf(schema: Schema): string | undefined {
+/** Past this many, members are counted. */
+const MOST_NAMED = 5;
+
+/** Each by its name, or by its discriminator where it has none. */
+export function membersText(members: Schema[]): string {
+  const texts = members.map((member) => {
+    const mark = member.name === undefined ? discriminatorOf(member) : undefined;
+    return `\`${mark ? `{ ${mark.field}: ${JSON.stringify(mark.value)} }` : typeText(member)}\``;
+  });
+  const distinct = [...new Set(texts)].sort();
+  const rest = distinct.length > MOST_NAMED ? ` and ${distinct.length - MOST_NAMED} more` : "";
+  return distinct.slice(0, MOST_NAMED).join(", ") + rest;
+}
+
+export function constantOf(schema: Schema): string | undefined {
   const values = variantsOf(schema).scalars.get("string")?.values;
   return values?.length === 1 ? values[0] : undefined;
 }
 
-function rulesOut(schema: Schema, constant: string | undefined): boolean {
+export function rulesOut(schema: Schema, constant: string | undefined): boolean {
   return (
     constant !== undefined && variantsOf(schema).scalars.get("string")?.values?.includes(constant) === false
   );
@@ -63,7 +78,7 @@ function otherResource(a: Schema, b: Schema): boolean {
 }
 
 /** Zero for two that cannot be the same. Structure outranks the name, which may have been changed or swapped. */
-function likeness(a: Schema, b: Schema): number {
+export function likeness(a: Schema, b: Schema): number {
   if (otherResource(a, b)) return 0;
   let [shared, alike, constants] = [0, 0, 0];
   for (const [name, field] of a.fields ?? []) {
@@ -81,7 +96,7 @@ function likeness(a: Schema, b: Schema): number {
   return constants + (shared + alike) / all + sameName;
 }
 
-function outline(schema: Schema): string {
+export function outline(schema: Schema): string {
   const { any, nullable, scalars, objects, arrays } = variantsOf(schema);
   const kinds = [...scalars.values()].map(({ kind, values }) => `${kind}${values?.toSorted() ?? ""}`).sort();
   const inner = [...objects, ...arrays.flatMap(({ items }) => (items ? variantsOf(items).objects : []))];

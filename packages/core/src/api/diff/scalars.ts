@@ -94,3 +94,18 @@ export function droppedLookAlike({ members: old = [] }: Schema, { members: next 
   const twin = old.some((member) => member !== dropped && valuesOf([member]) === valuesOf([dropped]));
   return twin ? [narrowing("request", `it no longer lists \`${dropped.name}\``)] : [];
 }
+
+/** Nearly all values are scalars that did not change, and this spares them the full comparison. */
+export function samePlainValue(old: Schema, next: Schema): boolean {
+  if (old.kind !== next.kind || old.fields || old.items || old.limits || next.limits) return false;
+  if (old.format !== next.format || old.default !== next.default) return false;
+  const [members = [], values = []] = [old.members, old.values];
+  return (
+    old.members?.length === next.members?.length &&
+    old.values?.length === next.values?.length &&
+    values.every((value, index) => value === next.values?.[index]) &&
+    members.every(
+      (member, index) => member.kind !== "union" && samePlainValue(member, next.members?.[index] ?? next),
+    )
+  );
+}

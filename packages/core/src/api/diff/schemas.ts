@@ -10,7 +10,7 @@ import {
   type Spot,
   sideOf,
 } from "./finding.ts";
-import { covers, discriminatorOf, matchMembers } from "./members.ts";
+import { covers, discriminatorOf, matchMembers, membersText } from "./members.ts";
 import {
   compareConstraints,
   compareScalars,
@@ -18,9 +18,14 @@ import {
   droppedLookAlike,
   type Found,
   narrowing,
+  samePlainValue,
   scalarFor,
   widening,
 } from "./scalars.ts";
+import { amongFormers, Blends, partsOfSplit } from "./split.ts";
+
+/** What still fits a line beside its subject. */
+const LONGEST_DETAIL = 120;
 
 /** The kinds of value that only one side has. */
 type Balance = { lost: Schema[]; gained: Schema[] };
@@ -31,6 +36,7 @@ export class SchemaDiff {
   private readonly pairs = { request: new Map<Schema, Pair[]>(), response: new Map<Schema, Pair[]>() };
   private readonly waiting: Pair[] = [];
   private readonly openArrays = new Set<Schema>();
+  private readonly blends = new Blends();
   private readonly isNews: IsNews;
 
   constructor(isNews: IsNews) {
@@ -78,7 +84,13 @@ export class SchemaDiff {
       return;
     }
     if (lost.length > 0 || gained.length > 0) {
-      const detail = typeText(old) === typeText(next) ? "the objects that it can be differ" : retyped();
+      // Two long lists of members hide the few that differ.
+      const detail =
+        Math.min(before.objects.length, after.objects.length) > 1 ||
+        typeText(old) === typeText(next) ||
+        retyped().length > LONGEST_DETAIL
+          ? `it can ${lost.length > 0 ? "no longer" : "now also"} be ${membersText([...lost, ...gained])}`
+          : retyped();
       const found = { ...(lost.length > 0 ? narrowing : widening)(side, detail), origin };
       // An id that became expandable stays an id until the client asks for more.
       const onRequest =
@@ -140,9 +152,21 @@ export class SchemaDiff {
   private matchObjects(olds: Schema[], nexts: Schema[], spot: Spot, balance: Balance): void {
     if (olds.length === 0 && nexts.length === 0) return;
     const side = sideOf(spot);
-    const { pairs, lost, gained } = matchMembers(olds, nexts);
-    const paired = pairs.map(([old, next]) => this.pair(old, next, spot, nexts));
+    const { pairs, lost, gained: unmatched } = matchMembers(olds, nexts);
+    let gained = unmatched;
+    const paired = pairs.map(([old, next]) => {
+      const parts = partsOfSplit(old, next, unmatched);
+      gained = gained.filter((member) => !parts.includes(member));
+      return this.pair(old, this.blends.of(next, parts, side), spot, nexts);
+    });
     for (const old of lost) {
+      // A split undone: the one object's enum has the constants of those that it stands for.
+      const merged = paired.find((pair) => partsOfSplit(pair.next, pair.old, [old]).length > 0);
+      if (merged && side === "response") {
+        this.pair(old, merged.next, spot, nexts).formers = olds;
+        merged.formers = olds;
+        continue;
+      }
       // Members may merge into one that grew. One that was dropped beside a look-alike is still dropped.
       const heir =
         side === "request"
@@ -203,7 +227,8 @@ export class SchemaDiff {
     const { old, next, side } = pair;
     for (const field of old.fields?.keys() ?? []) {
       const [before, after] = [fieldOn(old, field, side), fieldOn(next, field, side)];
-      if (before && after) this.compareFields(before, after, { pair, field, suffix: "" });
+      if (before && after)
+        this.compareFields(amongFormers(before, field, pair), after, { pair, field, suffix: "" });
       else if (before) this.report({ pair, field, suffix: "" }, [{ difference: "removed", breaking: true }]);
     }
     for (const field of next.fields?.keys() ?? []) {
@@ -228,19 +253,4 @@ export class SchemaDiff {
     if (old.required && !next.required) this.report(spot, [{ difference: "optional", breaking: !isRequest }]);
     this.compareValue(old.schema, next.schema, spot);
   }
-}
-
-/** Nearly all values are scalars that did not change, and this spares them the full comparison. */
-function samePlainValue(old: Schema, next: Schema): boolean {
-  if (old.kind !== next.kind || old.fields || old.items || old.limits || next.limits) return false;
-  if (old.format !== next.format || old.default !== next.default) return false;
-  const [members = [], values = []] = [old.members, old.values];
-  return (
-    old.members?.length === next.members?.length &&
-    old.values?.length === next.values?.length &&
-    values.every((value, index) => value === next.values?.[index]) &&
-    members.every(
-      (member, index) => member.kind !== "union" && samePlainValue(member, next.members?.[index] ?? next),
-    )
-  );
 }

@@ -34,6 +34,9 @@ const annotations = /^(?:description|title|examples?|externalDocs|deprecated|xml
 /** A constraint that reaches further than this through references is compared by its nearer part. */
 const FINGERPRINT_DEPTH = 12;
 
+/** Generators write the range of a 64-bit integer, which no client could pass anyway. */
+const NO_BOUND = 2 ** 63;
+
 /** The constraints on one kind of value, or all of them for `any`. Where several parts set a bound, the tightest holds. */
 export function limitsOf(
   parts: Part[],
@@ -55,6 +58,7 @@ export function limitsOf(
         value === false ||
         value === null ||
         value === "" ||
+        (typeof value === "number" && Math.abs(value) >= NO_BOUND) ||
         (value === 0 && /^min[LIP]/.test(key)) ||
         (value === true && key.startsWith("exclusive"))
       )

@@ -44,7 +44,11 @@ export function readOperation(
 
 export function deprecationIn(part: Part): Deprecation | undefined {
   const sunset = part.value["x-sunset"] ?? child(part, "x-github")?.value.removalDate;
-  return deprecationOf(part.value.deprecated === true, textIn(part, "description") ?? "", sunset);
+  return deprecationOf({
+    flagged: part.value.deprecated === true,
+    description: textIn(part, "description") ?? "",
+    sunset,
+  });
 }
 
 /** As SDK generators name them: `teams/get-member` is `teams.getMember`, and `listPets` also stands below its tag. */
@@ -61,7 +65,12 @@ function methodsOf(name: string, { value: { tags } }: Part): string[] {
 function fieldOf(parameter: Part, { schemas }: Reading): Field {
   const [media] = children(parameter, "content");
   const schema = child(parameter, "schema") ?? (media ? child(media[1], "schema") : parameter);
-  return schemas.field(schema ? [schema] : [], parameter.value.required === true, parameter);
+  return schemas.field(
+    textIn(parameter, "name") ?? "",
+    schema ? [schema] : [],
+    parameter.value.required === true,
+    parameter,
+  );
 }
 
 /** A path variable is known by its position, and a header in any letter case. */

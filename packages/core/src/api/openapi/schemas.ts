@@ -31,7 +31,7 @@ export class SchemaReader {
   }
 
   /** `declaration` is where a parameter or header says what a property says in its schema. */
-  field(starts: Part[], required: boolean, declaration?: Part): Field {
+  field(name: string, starts: Part[], required: boolean, declaration?: Part): Field {
     const parts = partsOf(starts, this.spec);
     const described = declaration ? [declaration, ...parts] : parts;
     const own = declaration ?? starts[0];
@@ -46,7 +46,12 @@ export class SchemaReader {
           : firstOf(parts, "writeOnly") === true
             ? "request"
             : undefined,
-      deprecation: deprecationOf(flagged, description, flagged && firstOf(described, "x-sunset")),
+      deprecation: deprecationOf({
+        flagged,
+        description,
+        field: name,
+        sunset: flagged && firstOf(described, "x-sunset"),
+      }),
       meaning: meaningOf(description),
       at: own && placeOf(own),
     };
@@ -166,7 +171,7 @@ export class SchemaReader {
       for (const [name, property] of children(part, "properties"))
         declarations.set(name, [...(declarations.get(name) ?? []), property]);
     const fields = new Map<string, Field>();
-    for (const [name, starts] of declarations) fields.set(name, this.field(starts, required.has(name)));
+    for (const [name, starts] of declarations) fields.set(name, this.field(name, starts, required.has(name)));
     const tags =
       isNamed && required.has("object")
         ? allowedValues(partsOf(declarations.get("object") ?? [], this.spec))?.list

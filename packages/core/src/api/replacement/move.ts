@@ -1,7 +1,7 @@
 import type { Move, Step } from "../../run/record/change.ts";
 import type { Field, Schema, Side } from "../surface.ts";
 import { fieldIn, variantsOf } from "../variants.ts";
-import type { Replacement } from "./fields.ts";
+import type { Replacement } from "./loss.ts";
 import { type Path, type Walk, walk } from "./path.ts";
 import { sameValue, yieldOf } from "./yields.ts";
 

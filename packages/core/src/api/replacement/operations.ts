@@ -2,9 +2,10 @@ import type { Move } from "../../run/record/change.ts";
 import { labelOf, type Operation, operationId, type Surface, successesOf } from "../surface.ts";
 import { fieldIn, inputOf, variantsOf } from "../variants.ts";
 import { candidatesIn } from "./candidates.ts";
-import { inferReplacement, regrouped } from "./fields.ts";
+import { inferReplacement } from "./fields.ts";
 import { moveIn } from "./move.ts";
 import { type Path, walk } from "./path.ts";
+import { regrouped } from "./signals/regrouped.ts";
 import { namedIn } from "./words.ts";
 import { sameValue } from "./yields.ts";
 

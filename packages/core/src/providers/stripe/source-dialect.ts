@@ -43,11 +43,12 @@ function routesOf(resource: Declaration, files: ReadonlyMap<string, Buffer>): Ma
     `cjs/resources/${stem}.js`,
     `lib/resources/${stem}.js`,
   ];
-  const text =
-    places
-      .map((place) => files.get(place))
-      .find(Boolean)
-      ?.toString() ?? "";
+  // `SkusResource` is in `SKUs.js`.
+  const lowered = places.map((place) => place.toLowerCase());
+  const file =
+    places.find((place) => files.has(place)) ??
+    [...files.keys()].find((path) => lowered.includes(path.toLowerCase()));
+  const text = files.get(file ?? "")?.toString() ?? "";
   const base = /extend\(\{\s*path: '([^']*)'/.exec(text)?.[1] ?? "";
   return routesIn(text, /^ {2,4}(?!if\b|return\b)(\w+)(?:: stripeMethod\(|\(.*\) \{$)/gm, (body) => {
     const [, verb, literal] = /_makeRequest\(\s*'(\w+)',\s*['`]([^'`]*)/.exec(body) ?? [];

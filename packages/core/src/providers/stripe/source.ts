@@ -1,7 +1,7 @@
 import type { ApiSource } from "../api-source.ts";
 import { cachedTimeline, type PackagedApi, probeRegistry, releaseTimeline } from "../release-timeline.ts";
 import { stripeRules } from "./rules.ts";
-import { compareVersions, nextVersion, releasesUpTo } from "./versions.ts";
+import { compareVersions, correctVersion, nextVersion, releasesUpTo } from "./versions.ts";
 
 const packaged: PackagedApi = {
   name: "stripe",
@@ -19,6 +19,7 @@ const packaged: PackagedApi = {
 export const stripeSource: ApiSource = {
   versioned: true,
   compare: compareVersions,
+  correct: correctVersion,
   next: nextVersion,
   async timeline(context, to) {
     const known = to === undefined ? undefined : await cachedTimeline(packaged, to, context);

@@ -12,6 +12,15 @@ export function compareVersions(a: string, b: string): number {
   return a.slice(0, 10).localeCompare(b.slice(0, 10), "en");
 }
 
+/** A date alone, and any letter case, order as the version does. A release's name alone stands for several. */
+export function correctVersion(text: string): string | undefined {
+  const versions = knownSpans("npm").map(({ version }) => version);
+  const plain = text.toLowerCase();
+  if (/^20\d\d-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01])(?:\.[a-z]+)?(?:;.*)?$/.test(plain)) return undefined;
+  const example = versions.find((version) => nameOf(version) === plain) ?? versions.at(-1);
+  return `Give it with its date, as Stripe's dashboard shows it: \`${example}\`.`;
+}
+
 function nameOf(version: string): string {
   return version.slice(11) || version;
 }
