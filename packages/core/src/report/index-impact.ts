@@ -22,11 +22,15 @@ export function impactGraph(targets: readonly string[], { files, tests }: Impact
   ].join("\n");
 }
 
+export function reachText(subject: string, { files, tests }: Impact): string {
+  return `A change to ${subject} reaches ${count(files.length, "file")}, with ${count(tests.length, "test file")} to run.`;
+}
+
 /** `radius` is the whole file's count, for comparison, when `impact` is that of some symbols. */
 export function impactText(file: string, symbols: readonly string[], impact: Impact, radius: number): string {
   const subject = symbols.length > 0 ? `${symbols.map(code).join(", ")} in ${code(file)}` : code(file);
   const narrowed = symbols.length > 0 ? ` The whole file reaches ${radius}.` : "";
-  const headline = `A change to ${subject} reaches ${count(impact.files.length, "file")} and ${count(impact.tests.length, "test file")}.${narrowed}`;
+  const headline = reachText(subject, impact) + narrowed;
   if (impact.files.length === 0) return headline;
   return [
     headline,

@@ -3,8 +3,8 @@ import { impactOf } from "../code/index/impact.ts";
 import { repoMap } from "../code/index/repo-map.ts";
 import { riskOf } from "../code/index/risk.ts";
 import { countsText } from "./index-counts.ts";
-import { impactGraph, riskTable } from "./index-impact.ts";
-import { code, count, fenced, folded } from "./markdown.ts";
+import { impactGraph, reachText, riskTable } from "./index-impact.ts";
+import { code, fenced, folded } from "./markdown.ts";
 
 const RISKS_SHOWN = 10;
 const MAP_TOKENS = 2000;
@@ -18,7 +18,7 @@ export function indexSummary(index: CodeIndex): string {
   if (risks[0]) {
     const { file } = risks[0];
     const impact = impactOf(index, [{ file }]);
-    const reach = `A change to ${code(file)} reaches ${count(impact.files.length, "file")} and ${count(impact.tests.length, "test file")}.`;
+    const reach = reachText(code(file), impact);
     sections.push(
       folded("Modules by blast radius", riskTable(risks)),
       folded("The widest blast radius", `${reach}\n\n${fenced(impactGraph([file], impact), "mermaid")}`),

@@ -6,7 +6,10 @@ const MAX_DOC = 240;
 
 export function signatureOf(source: string, node: Syntax, body: Syntax | undefined): string {
   const end = Math.min(body?.start ?? node.end, node.start + 2 * MAX_SIGNATURE);
-  const line = source.slice(node.start, end).replace(/\s{2,}|[\t\n]/g, " ");
+  const line = source
+    .slice(node.start, end)
+    .replace(/\s{2,}|[\t\n]/g, " ")
+    .replace(/(?<=\() |,? (?=\))/g, "");
   return shortened(line.replace(/(?: ?[:=;])? ?$/, ""), MAX_SIGNATURE);
 }
 

@@ -1,7 +1,7 @@
 import { type Definition, type DefinitionKind, definitionKinds, type Import } from "./symbols.ts";
 
 /** Raise it with any change to what a reader records or to how it is packed: older caches are then rebuilt. */
-export const ENTRY_VERSION = 4;
+export const ENTRY_VERSION = 5;
 
 export const CALL = 1;
 /** `a` in `a.b`. */

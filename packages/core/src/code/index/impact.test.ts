@@ -76,6 +76,32 @@ test("pytest's fixtures reach the tests below them", async () => {
   }
 });
 
+test.each([
+  {
+    "Gateway.php": "<?php namespace A; interface Gateway { function charge(); }",
+    "Card.php": "<?php namespace A; class Card implements Gateway { function charge() {} }",
+    "Cash.php": "<?php namespace A; class Cash implements Gateway { function charge() {} }",
+    "Till.php": "<?php namespace A; class Till { function pay(Gateway $gateway) { $gateway->charge(); } }",
+  },
+  {
+    "Gateway.java": "package a; interface Gateway { void charge(); }",
+    "Card.java": "package a; class Card implements Gateway { public void charge() {} }",
+    "Cash.java": "package a; class Cash implements Gateway { public void charge() {} }",
+    "Till.java": "package a; class Till { void pay(Gateway gateway) { gateway.charge(); } }",
+  },
+  {
+    "Gateway.ts": "export interface Gateway { charge(): void }",
+    "Card.ts": `import { Gateway } from "./Gateway"; export class Card implements Gateway { charge() {} }`,
+    "Cash.ts": `import { Gateway } from "./Gateway"; export class Cash implements Gateway { charge() {} }`,
+    "Till.ts": `import { Gateway } from "./Gateway"; export const pay = (it: Gateway) => it.charge();`,
+  },
+])("a class reaches the callers of its interface, and not the other classes of it (%#)", async (files) => {
+  const [, card, , till] = Object.keys(files);
+  const index = await indexed(files);
+  expect([reached(index, card), reached(index, card, "charge")]).toEqual([[till], [till]]);
+  expect(riskOf(index)).toContainEqual({ file: card, blastRadius: 1, direct: 1, tests: 0 });
+});
+
 test("import cycles and recursion end", async () => {
   const index = await indexed({
     "a.ts": `import { b } from "./b";\nexport { c } from "./b";\nexport function a() { a(); b(); }`,
@@ -98,7 +124,7 @@ test("risk counts what a search from each file finds, in any graph", () => {
       const files = Array.from({ length: size }, (_, at) => `${at}${at % 3 === 1 ? ".test" : ""}.ts`);
       const dependentsOf = (file) =>
         edges.filter(([from]) => files[from] === file).map(([, to]) => files[to]);
-      const index = { files, dependentsOf };
+      const index = { files, dependentsOf, definitionsIn: () => [] };
       const risks = riskOf(index).map(({ file, blastRadius, tests }) => [file, blastRadius, tests]);
       const searched = risks.map(([file]) => [file, impactOf(index, [{ file }])]);
       expect(risks).toEqual(

@@ -1,7 +1,7 @@
-import { folderOf } from "../modules/file-tree.ts";
 import { isTestFile } from "../test-files.ts";
 import type { CodeIndex } from "./code-index.ts";
 import { reachedBySymbols } from "./symbol-impact.ts";
+import { packageBelow, usersOf } from "./users.ts";
 
 /** With `symbols` (names or qualified names), only those definitions of the file are taken to change. */
 export type Target = { file: string; symbols?: readonly string[] };
@@ -25,9 +25,7 @@ export function impactOf(index: CodeIndex, targets: readonly Target[]): Impact {
       index,
       partial.map(({ file }) => file),
     );
-    for (const each of reachedBySymbols(index, partial, [...radius.keys()], (file) =>
-      usersOf(index, file, false),
-    )) {
+    for (const each of reachedBySymbols(index, partial, [...radius.keys()])) {
       if (each.distance < (reached.get(each.file)?.distance ?? Number.POSITIVE_INFINITY))
         reached.set(each.file, each);
     }
@@ -44,18 +42,10 @@ function blastRadius(index: CodeIndex, files: readonly string[]): Map<string, Af
   const reached = new Map(files.map((file) => [file, { file, distance: 0, via: file }]));
   // A map's iterator also visits what is added on the way, which makes this a breadth-first search.
   for (const { file: via, distance } of reached.values()) {
-    for (const file of usersOf(index, via, distance === 0)) {
+    // Only for a target: what a package's `__init__.py` imports would otherwise reach the whole package.
+    for (const file of [...usersOf(index, via), ...(distance === 0 ? packageBelow(index, via) : [])]) {
       if (!reached.has(file)) reached.set(file, { file, distance: distance + 1, via });
     }
   }
   return reached;
-}
-
-/** Python runs two files that nothing imports: pytest's `conftest.py`, and the `__init__.py` above a module. */
-function usersOf(index: CodeIndex, file: string, isTarget: boolean): readonly string[] {
-  const name = file.slice(file.lastIndexOf("/") + 1);
-  if (name !== "conftest.py" && !(isTarget && name === "__init__.py")) return index.dependentsOf(file);
-  const prefix = folderOf(file) === "" ? "" : `${folderOf(file)}/`;
-  const below = index.files.filter((each) => each.startsWith(prefix) && each.endsWith(".py"));
-  return [...index.dependentsOf(file), ...(name === "conftest.py" ? below.filter(isTestFile) : below)];
 }

@@ -1,5 +1,6 @@
 import { isTestFile } from "../test-files.ts";
 import type { CodeIndex } from "./code-index.ts";
+import { usersOf } from "./users.ts";
 
 export type Risk = {
   file: string;
@@ -17,9 +18,7 @@ const BLOCK_WORDS = 64;
 export function riskOf(index: CodeIndex): Risk[] {
   const { files } = index;
   const numberOf = new Map(files.map((file, at) => [file, at]));
-  const dependents = files.map((file) =>
-    index.dependentsOf(file).flatMap((each) => numberOf.get(each) ?? []),
-  );
+  const dependents = files.map((file) => usersOf(index, file).flatMap((each) => numberOf.get(each) ?? []));
   const { componentOf, order, count } = components(dependents);
   const all = new Uint32Array(count);
   const tests = new Uint32Array(count);

@@ -4,6 +4,7 @@ import type { Affected, Target } from "./impact.ts";
 import type { Link } from "./linker.ts";
 import { isMember } from "./scopes.ts";
 import type { Definition } from "./symbols.ts";
+import { usersOf } from "./users.ts";
 
 /** Members that run without being named where they run. */
 const IMPLICIT = /^(?:constructor|initialize|__\w+)$/;
@@ -22,7 +23,6 @@ export function reachedBySymbols(
   index: CodeIndex,
   targets: readonly Target[],
   radius: readonly string[],
-  usersOf: (file: string) => readonly string[],
 ): Affected[] {
   // Keyed by definition, by `.name` for members of unknown receivers, and by path for whole modules.
   const uses = new Map<Definition | string, Pick<Link, "file" | "within" | "flags">[]>();
@@ -65,7 +65,7 @@ export function reachedBySymbols(
   const followed = new Set<string>();
   for (const each of changed) {
     if (typeof each === "string") {
-      for (const user of usersOf(each)) {
+      for (const user of usersOf(index, each)) {
         reach(user, each);
         changed.add(user);
       }
