@@ -30,6 +30,6 @@ writeFileSync(command, `#!/usr/bin/env node\n${readFileSync(command, "utf8")}`);
 chmodSync(command, 0o755);
 writeFileSync(
   join(out, "library.js"),
-  `import { entries } from "./index.js";\nexport const { ${Object.keys(library).join(", ")} } = await entries.library();\n`,
+  `import { entries } from "./entries.js";\nexport const { ${Object.keys(library).join(", ")} } = await entries.library();\n`,
 );
 copyDeclarations(join(core, "index.d.ts"));

@@ -1,4 +1,5 @@
 import type { Provider } from "../../providers/provider.ts";
+import { providerNamed } from "../../providers/registry.ts";
 import type { Config } from "../../run/config/schema.ts";
 import type { Fix } from "../../run/record/fix.ts";
 import type { ProviderRun, Result, Run } from "../../run/record/run.ts";
@@ -94,7 +95,9 @@ function afterMerge(state: ProviderRun, results: readonly Result[], config: Conf
   const key = (name: string): string => `\`providers.${state.name}.${name}\``;
   const steps: Steps = [];
   const payloads = results.find((result) => result.sites.some((site) => site.origin === "webhook"));
-  if (payloads && declared?.webhookVersion !== state.target) {
+  const endpoint = declared?.webhookVersion;
+  const { api } = providerNamed(state.name, config);
+  if (payloads && (endpoint === undefined || api.compare(endpoint, state.target) < 0)) {
     const both = results.some((result) =>
       result.sites.some((site) => site.gate === "allowed-both" && site.verdict === "patched"),
     );
