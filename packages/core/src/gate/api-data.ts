@@ -18,6 +18,9 @@ const ITEMS = /^(get)?data$|^autopag|^(all|iter|seq|list|items|results|getpagina
 const SAME =
   /^(data|value|body|json|text|content|getbody|getcontents|parsedresponse|read|refresh|parse|get|withresponse|todict\w*|toarray|tohash|toh|tojson)$/;
 
+/** One branch of a handler may well serve two objects, such as a session and an invoice. */
+const MAX_SHARING = 2;
+
 export function dataValues(catalog: Catalog, shape: Shape, provenance: Provenance, traits: Traits): Value[] {
   if (shape.kind === "union")
     return shape.of.flatMap((each) => dataValues(catalog, each, provenance, traits));
@@ -122,6 +125,9 @@ export function payloadData(
     ...new Set(types.flatMap((type) => objectsIn(own(catalog.atlas.events, type) ?? { kind: "scalar" }))),
   ];
   let objects = value.types ? objectsOf(value.types) : value.claimed;
+  // A list of all the events that a handler accepts says less than a cast to one of their objects.
+  const narrowed = objects?.filter((name) => value.claimed?.includes(name)) ?? [];
+  if (objects && objects.length > MAX_SHARING && narrowed.length > 0) objects = narrowed;
   if (!objects) {
     objects = objectsOf(Object.keys(catalog.atlas.events)).filter(hasField);
     if (objects.length !== 1) return undefined;

@@ -29,7 +29,8 @@ import {
   traitsOf,
 } from "./api-values.ts";
 import { type Catalog, own } from "./catalog.ts";
-import { handledTypes, registeredTypes, typesAt } from "./event-types.ts";
+import { typesAt } from "./event-types.ts";
+import { handledTypes, registeredTypes } from "./handlers.ts";
 import { httpRequests } from "./http.ts";
 import { escaped, flat, loose } from "./spelling.ts";
 
@@ -94,6 +95,7 @@ export function apiDomain(flow: Flow, catalog: Catalog, sendsHttp: boolean): Dom
         view:
           value.view === "schema" || value.view === "partial" ? value.view : how === "any" ? undefined : how,
       }),
+    doubt: (value: ApiValue) => tracked({ ...value, typed: false, doubtful: true }),
     narrow(value: ApiValue, at) {
       if (value.role !== "event" && value.role !== "payload") return value;
       const tested = typesAt(reading, at, value.types);

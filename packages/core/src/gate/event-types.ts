@@ -1,20 +1,16 @@
-import { ownerOf } from "../code/flow/classes.ts";
 import { type Condition, conditionsAt } from "../code/flow/conditions.ts";
-import type { Fact, FactOf } from "../code/flow/facts.ts";
+import type { Fact } from "../code/flow/facts.ts";
 import { elementValues } from "../code/flow/members.ts";
-import { referencesTo } from "../code/flow/references.ts";
-import { enclosing, parentOf, referenceName, spelledPath } from "../code/flow/tree.ts";
+import { variableOf } from "../code/flow/scopes.ts";
+import { referenceName, spelledPath, unitOf } from "../code/flow/tree.ts";
 import { typeValues } from "../code/flow/types.ts";
-import type { Flow, Value } from "../code/flow/values.ts";
+import { type Flow, literalOf, type Value } from "../code/flow/values.ts";
 import { objectOf } from "./api-data.ts";
 import { isApi } from "./api-values.ts";
 import { type Catalog, objectsIn } from "./catalog.ts";
 
-type Types = string[] | undefined;
-type Reading = { flow: Flow; catalog: Catalog };
-
-/** The method that a class registered as a handler is called through. */
-const ENTRY_POINT = /^(call|__call__|__invoke|handle\w*|perform|process\w*|execute|run)$/i;
+export type Types = string[] | undefined;
+export type Reading = { flow: Flow; catalog: Catalog };
 
 /** Narrows event types by the conditions around a place. Nothing: the code has tested for none. */
 export function typesAt(reading: Reading, fact: Fact, known: Types): Types {
@@ -30,6 +26,8 @@ export function typesAt(reading: Reading, fact: Fact, known: Types): Types {
 
 /** A test whose failing rules its event types out, since it asks for nothing else. */
 function isExact(test: Fact): boolean {
+  if (test.kind === "name" || (test.kind === "call" && /^is[A-Z_]/.test(referenceName(test.callee) ?? "")))
+    return false;
   if (test.kind === "not") return isExact(test.of);
   return test.kind === "or" ? isExact(test.left) && isExact(test.right) : test.kind !== "and";
 }
@@ -55,6 +53,11 @@ function tested(reading: Reading, test: Fact, holds: boolean): Types {
     if ((test.kind === "and") === holds) return both(left, right);
     return left && right ? [...new Set([...left, ...right])] : undefined;
   }
+  if (test.kind === "name") {
+    const [only, other] = variableOf(test)?.assignments ?? [];
+    const value = other ? undefined : only?.value;
+    return value && through(reading, value, holds);
+  }
   if (!holds) return undefined;
   if (test.kind === "equals")
     return compared(reading, test.left, test.right) ?? compared(reading, test.right, test.left);
@@ -79,6 +82,9 @@ function tested(reading: Reading, test: Fact, holds: boolean): Types {
       /^(includes|contains)$/i.test(name) ? type.includes(part ?? "") : type.startsWith(part ?? "");
     if (part) return orNothing(types.filter(fits));
   }
+  const [predicate] = reading.flow.evaluate(callee).flatMap((value) => literalOf(value, "function") ?? []);
+  const [answer, other] = predicate ? unitOf(predicate).returnsOf(predicate) : [];
+  if (answer?.value && !other) return through(reading, answer.value, true);
   if (!/^(includes?\??|has|contains|in_array|in\?|equals|eql\?)$/i.test(name)) return undefined;
   return orNothing(
     operands.flatMap((operand) =>
@@ -87,7 +93,12 @@ function tested(reading: Reading, test: Fact, holds: boolean): Types {
   );
 }
 
-function orNothing(types: string[]): Types {
+/** A test that stands elsewhere, in a variable or a function, and may lead back to itself. */
+function through(reading: Reading, test: Fact, holds: boolean): Types {
+  return reading.flow.guard(test, () => [tested(reading, test, holds)])[0];
+}
+
+export function orNothing(types: string[]): Types {
   return types.length > 0 ? types : undefined;
 }
 
@@ -96,7 +107,7 @@ function namesType(fact: Fact): boolean {
 }
 
 /** Spares tracing both sides of every comparison. */
-function isConstant(fact: Fact): boolean {
+export function isConstant(fact: Fact): boolean {
   return fact.kind === "string" || fact.kind === "list" || /^[A-Z]|s$/.test(spelledPath(fact).at(-1) ?? "");
 }
 
@@ -119,7 +130,7 @@ function carrying({ atlas }: Catalog, objects: string[]): Types {
   );
 }
 
-function eventsIn(reading: Reading, fact: Fact, asGroup = false): string[] {
+export function eventsIn(reading: Reading, fact: Fact, asGroup = false): string[] {
   const ofValue = (value: Value): string[] => {
     if (isApi(value))
       return value.role === "sdk" ? [reading.catalog.eventNamed(value.path.at(-1) ?? "") ?? []].flat() : [];
@@ -141,44 +152,4 @@ export function eventsSpelled({ atlas, usage }: Catalog, text: string, asGroup: 
   if (respelled) return [respelled];
   if (!asGroup || !name.includes(".")) return [];
   return types.filter((type) => type.startsWith(`${name.replace(/\.\*?$/, "")}.`));
-}
-
-/** The event types that a function is registered for: by a decorator, a subscription or a table of handlers. */
-export function registeredTypes(reading: Reading, fn: FactOf<"function">): Types {
-  const { flow, catalog } = reading;
-  const written = (facts: Fact[]): string[] =>
-    facts.filter(isConstant).flatMap((fact) => eventsIn(reading, fact, true));
-  const decorated = (fn.decorators ?? []).flatMap((each) => (each.kind === "call" ? written(each.args) : []));
-  if (decorated.length > 0) return decorated;
-  const owner = ENTRY_POINT.test(fn.name ?? "") ? ownerOf(flow, fn) : undefined;
-  const types = [...referencesTo(flow, fn), ...(owner ? referencesTo(flow, owner) : [])].flatMap(
-    (reference) => {
-      let [fact, parent] = [reference, parentOf(reference)];
-      if (parent?.kind === "call" && parent.callee === fact && owner)
-        [fact, parent] = [parent, parentOf(parent)];
-      if (parent?.kind === "list") [fact, parent] = [parent, parentOf(parent)];
-      if (parent?.kind === "call" && parent.callee !== fact) {
-        // A test's title may name an event too.
-        const isTest = /^(it|test|describe|context)$/.test(referenceName(parent.callee) ?? "");
-        return isTest ? [] : written(parent.args.filter((arg) => arg !== fact));
-      }
-      const entry =
-        parent?.kind === "object" ? parent.entries.find(({ value }) => value === fact) : undefined;
-      if (entry) return entry.key ? written([entry.key]) : eventsSpelled(catalog, entry.name ?? "", false);
-      const target = parent?.kind === "assign" ? parent.target : undefined;
-      return target?.kind === "member" ? eventsSpelled(catalog, target.name, false) : [];
-    },
-  );
-  return orNothing([...new Set(types)]);
-}
-
-/** What the handler around a place is for, by its registration or else its name (`handleInvoicePaid`). */
-export function handledTypes(reading: Reading, fact: Fact): Types {
-  for (let fn = enclosing(fact, "function"); fn; fn = enclosing(fn, "function")) {
-    const owner = ENTRY_POINT.test(fn.name ?? "") ? ownerOf(reading.flow, fn)?.name : undefined;
-    const named = [fn.name, owner].flatMap((name) => (name && reading.catalog.eventNamed(name)) || []);
-    const types = registeredTypes(reading, fn) ?? orNothing(named);
-    if (types) return types;
-  }
-  return undefined;
 }

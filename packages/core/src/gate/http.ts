@@ -1,9 +1,9 @@
-import type { Fact, FactOf, Span } from "../code/flow/facts.ts";
+import type { Fact, Span } from "../code/flow/facts.ts";
 import { memberValues } from "../code/flow/members.ts";
 import { spelledPath } from "../code/flow/tree.ts";
 import { type Call, type Flow, literalOf, stringsOf, type Value } from "../code/flow/values.ts";
 import type { Catalog } from "./catalog.ts";
-import { type Piece, spellings } from "./url-text.ts";
+import { type Field, fieldsIn, type Piece, spanIn, spellings } from "./url-text.ts";
 
 export type HttpRequest = {
   operation: string;
@@ -13,8 +13,8 @@ export type HttpRequest = {
   doubtful: boolean;
   /** The objects that hold its body and query parameters. */
   parameters: Value[];
-  /** The parameters that the URL itself spells. */
-  query: { name: string; fact: Fact; at: Span }[];
+  /** The parameters that the URL or a body's text spells. */
+  query: Field[];
   /** The arguments in which a version header may stand. */
   settings: Fact[];
   /** The call gives the parsed body, and no reply around it. */
@@ -90,7 +90,10 @@ export function httpRequests(
           url: placeOf(pieces, last) ?? { fact: call.fact, at: call.fact.callee },
           doubtful: located.doubtful || (methods.length === 0 && !routeMethod),
           parameters: [...direct, ...HOLDERS.flatMap((name) => option(name))],
-          query: pieces.flatMap(queryIn),
+          query: [
+            pieces,
+            ...spellings(flow, [...option("body"), ...(isBodyNext ? (args[urlAt + 1] ?? []) : [])]),
+          ].flatMap(fieldsIn),
           settings: [...call.fact.args, ...(callee.made?.fact.args ?? [])],
           isParsed: names.some((name) => /^(\$fetch|ofetch|paginate)$/.test(name)),
         }),
@@ -160,23 +163,10 @@ function operationsAt(
   return matches.filter(({ exactness }) => exactness === best);
 }
 
-function spanIn(fact: FactOf<"string">, offset: number, length: number): Span {
-  return { start: fact.start + offset, end: fact.start + offset + length };
-}
-
 function placeOf(pieces: Piece[], segment: string): HttpRequest["url"] | undefined {
   for (const { fact } of pieces.toReversed()) {
     const offset = fact ? `/${fact.value.replace(/\?.*/, "")}`.lastIndexOf(`/${segment}`) : -1;
     if (fact && offset !== -1) return { fact, at: spanIn(fact, offset, segment.length) };
   }
   return undefined;
-}
-
-function queryIn({ fact }: Piece): HttpRequest["query"] {
-  if (!fact) return [];
-  return [...fact.value.matchAll(/[?&]([\w.-]+)(?:\[\w*\])*=/g)].map(({ 1: name = "", index }) => ({
-    name,
-    fact,
-    at: spanIn(fact, index + 1, name.length),
-  }));
 }

@@ -1,13 +1,14 @@
 import type { Fact, FactOf, Span } from "../code/flow/facts.ts";
-import { elementValues, holdersOf, isStored, memberValues } from "../code/flow/members.ts";
+import { elementValues, holdersOf, memberValues } from "../code/flow/members.ts";
 import { isAssigned, localUses } from "../code/flow/scopes.ts";
 import { parentOf, referenceName, spelledPath, unitOf } from "../code/flow/tree.ts";
 import type { Unit } from "../code/flow/unit.ts";
+import { isStored } from "../code/flow/untraced.ts";
 import { literalOf, stringsOf, type Value } from "../code/flow/values.ts";
 import { objectOf, payloadData } from "./api-data.ts";
 import { type ApiValueOf, isApi } from "./api-values.ts";
 import { isFallback } from "./fallback.ts";
-import { isPlausible } from "./plausibility.ts";
+import { isNamedAfter, isPlausible } from "./plausibility.ts";
 import { type ChangeOn, type Finding, placed, type Search } from "./search.ts";
 
 type Read = { fact: Fact; at: Span; kind: Finding["kind"]; receiver: Fact; values(): Value[] };
@@ -117,13 +118,17 @@ function touchOf(
   const { catalog } = search;
   const { objects, field } = change.target;
   const hasField = (object: string): boolean => Object.hasOwn(catalog.fields(object), field);
-  const untraced: string[][] = holders.flatMap((value) => (value.kind === "unknown" ? [value.path] : []));
   let isPayload = false;
   const data = holders.filter(isApi).flatMap((value): ApiValueOf<"data">[] => {
     if (value.role !== "payload") return value.role === "data" ? [value] : [];
-    const resolved = payloadData(catalog, value, hasField);
-    isPayload ||=
-      resolved === undefined && (!value.doubtful || search.flow.domain.isTelling(unitOf(receiver).text));
+    const isEvent = !value.doubtful || search.flow.domain.isTelling(unitOf(receiver).text);
+    // With no test of its type and no cast, a variable's name says as much as a cast would.
+    const named = isEvent
+      ? catalog.owners(field).filter((each) => isNamedAfter(search, receiver, [each]))
+      : [];
+    const claimed = value.claimed ?? (named.length > 0 ? named : undefined);
+    const resolved = payloadData(catalog, { ...value, claimed }, hasField);
+    isPayload ||= resolved === undefined && isEvent;
     return resolved ?? [];
   });
   const changed = data.filter((value) => objects.includes(objectOf(value) ?? ""));
@@ -133,10 +138,7 @@ function touchOf(
 
   if (changed.length === 0) {
     if (data.length > 0 && !isPayload) return undefined;
-    const own = holders.flatMap((value) =>
-      value.kind === "declared" && search.flow.domain.isTelling(value.name) ? [[value.name]] : [],
-    );
-    if (!isPlausible(search, change, { receiver, paths: [...untraced, ...own], isPayload })) return undefined;
+    if (!isPlausible(search, change, { receiver, holders, isPayload })) return undefined;
     const name = `\`${
       spelledPath(receiver)
         .filter((each) => !each.startsWith("#"))

@@ -8,7 +8,7 @@ import { literalOf, stringsOf, type Value } from "../code/flow/values.ts";
 import type { ApiCall } from "./api-calls.ts";
 import { isApi, type Provenance } from "./api-values.ts";
 import { objectsIn, own } from "./catalog.ts";
-import { isComplete, type Passed, passedAt } from "./parameters.ts";
+import { formEncoded, isComplete, type Passed, passedAt } from "./parameters.ts";
 import { type ChangeOn, type Finding, placed, type Search } from "./search.ts";
 
 type Request = Pick<ApiCall, "operation" | "parameters" | "query" | "typed"> & {
@@ -72,11 +72,10 @@ function unseen(search: Search, values: Value[], name: string): string | undefin
 }
 
 function passed(search: Search, request: Request, path: string[]): Passed[] {
-  const inUrl = request.query.filter(({ name }) => path.length === 1 && name === path[0]);
-  return [
-    ...passedAt(search, request.parameters(), path),
-    ...inUrl.map((each) => ({ ...each, values: () => [] })),
-  ];
+  const inText = request.query.flatMap(({ name, at, value }) =>
+    formEncoded(name, path, { fact: value, at, values: () => search.flow.evaluate(value) }),
+  );
+  return [...passedAt(search, request.parameters(), path), ...inText];
 }
 
 function parameterFindings(search: Search, request: Request): Finding[] {

@@ -1,5 +1,5 @@
+import { isAddition } from "../code/flow/additions.ts";
 import type { Fact } from "../code/flow/facts.ts";
-import { isAddition } from "../code/flow/scopes.ts";
 import { parentOf, unitOf } from "../code/flow/tree.ts";
 import type { Unit } from "../code/flow/unit.ts";
 import { literalOf, stringsOf, type Value } from "../code/flow/values.ts";

@@ -1,9 +1,11 @@
-import type { FactOf } from "../code/flow/facts.ts";
-import { spelledPath } from "../code/flow/tree.ts";
+import type { Fact, FactOf, Span } from "../code/flow/facts.ts";
+import { link, spelledPath, unitOf } from "../code/flow/tree.ts";
 import type { Flow, Value } from "../code/flow/values.ts";
 
 /** Written-out `text` with the literal that holds it, or else a hole with the `name` of what fills it. */
 export type Piece = { text?: string; fact?: FactOf<"string">; name?: string };
+
+export type Field = { name: string; at: Span; value: Fact };
 
 /** Each part of a template multiplies its spellings. */
 const MAX_SPELLINGS = 24;
@@ -36,6 +38,27 @@ export function spellings(flow: Flow, values: Value[]): Piece[][] {
         [[]],
       ),
     );
+  });
+}
+
+export function spanIn(fact: FactOf<"string">, offset: number, length: number): Span {
+  return { start: fact.start + offset, end: fact.start + offset + length };
+}
+
+/** The pairs in `?a=1&b[0][c]=2`. */
+export function fieldsIn(pieces: Piece[]): Field[] {
+  return pieces.flatMap(({ fact }) => {
+    if (!fact) return [];
+    return [...fact.value.matchAll(/(?<=^|[?&])([\w.-]+(?:\[\w*\])*)=([^&]*)/g)].map((match) => {
+      const { 1: name = "", 2: text = "", index } = match;
+      const value: Fact = {
+        kind: "string",
+        value: text,
+        ...spanIn(fact, index + name.length + 1, text.length),
+      };
+      link(value, fact, unitOf(fact));
+      return { name, at: spanIn(fact, index, name.length), value };
+    });
   });
 }
 

@@ -13,6 +13,7 @@ import {
   type Flow,
   type Frame,
   isTracked,
+  isUntraced,
   literalOf,
   UNKNOWN,
   type Value,
@@ -127,10 +128,15 @@ function callbackValues(flow: Flow, fn: Fn, index: number, call: FactOf<"call">,
       callee.kind !== "member" ||
       (others.length > 0 && receiver.every(({ kind }) => kind === "outside") && !name.startsWith("reduce"));
     const items = elementValues(flow, isFree ? others.flatMap((arg) => flow.evaluate(arg)) : receiver);
-    if (/^(reduce|inject)/.test(name))
-      return index === 1 ? items : others.flatMap((arg) => flow.evaluate(arg));
+    if (/^(reduce|inject)/.test(name)) return index === 1 ? items : flow.evaluate(call);
     return index === 0 || /sort/i.test(name) ? items : [];
   }
+  // Another library's function that takes a list and then a function: `maxBy`, `pMap`, `eachSeries`.
+  const [list] = args;
+  const lists =
+    list && list !== passed && index === 0 && callees.every(isUntraced) ? flow.evaluate(list) : [];
+  const items = elementValues(flow, lists.filter(carries)).filter(carries);
+  if (items.length > 0) return items;
   // An SDK's own callback gets an error, then the response.
   const responses = callees
     .filter(isTracked)

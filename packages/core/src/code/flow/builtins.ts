@@ -1,8 +1,19 @@
 import { invoke } from "./calls.ts";
-import type { Fact } from "./facts.ts";
-import { elementValues, keyedValues, memberValues } from "./members.ts";
-import { spelledPath } from "./tree.ts";
-import { type Call, carries, type Flow, isTracked, isUntraced, literalOf, type Value } from "./values.ts";
+import type { Fact, FactOf } from "./facts.ts";
+import { elementValues, keyedValues, memberValues, pairOf } from "./members.ts";
+import { usesOf } from "./scopes.ts";
+import { parentOf, spelledPath, unitOf } from "./tree.ts";
+import { isStored } from "./untraced.ts";
+import {
+  type Call,
+  carries,
+  type Flow,
+  isTracked,
+  isUntraced,
+  literalOf,
+  UNKNOWN,
+  type Value,
+} from "./values.ts";
 
 function names(text: string): Set<string> {
   return new Set(text.split(/\s+/));
@@ -13,7 +24,7 @@ const SAME =
   names(`filter select reject sort sorted sort_by sortBy toSorted reverse toReversed slice take limit
   uniq compact compact_blank flatten to_a to_h to_hash to_dict to_dict_recursive toArray toJSON toList as_json
   with_indifferent_access symbolize_keys deep_symbolize_keys stringify_keys dup clone copy freeze presence tap
-  finally stream iterator each model_dump strip trim to_s toString`);
+  finally stream iterator each model_dump strip trim to_s toString values flat toSpliced splice`);
 const PICKS = names(`find findLast detect first last at pop shift min_by max_by sample findFirst findAny next
   orElse orElseThrow`);
 const MAPS = names("map collect filter_map");
@@ -23,7 +34,8 @@ const JOINS = names("merge merge! deep_merge reverse_merge with_defaults concat 
 const PASSES =
   names(`structuredClone cloneDeep deepcopy deepCopy copy clone freeze resolve all from list tuple sorted
   reversed iter dict stringify parse dumps loads json_encode json_decode Array array_values array_filter
-  iterator_to_array sortBy orderBy compact URLSearchParams URL String str Set set frozenset asList unref toRaw`);
+  iterator_to_array sortBy orderBy compact URLSearchParams URL String str Set set frozenset asList unref toRaw
+  Headers uniqBy __importDefault __importStar __toESM _interopRequireDefault promisify`);
 const FIRST_OF = names("next first last head reset end current max min maxBy minBy find");
 const JOINS_ALL = names("assign array_merge array_merge_recursive array_replace merge");
 const VALIDATES = names("parse parseAsync model_validate parse_obj validateSync");
@@ -55,6 +67,21 @@ export function resultOf(
     const holders = receiver().filter((value) => isData(flow, value));
     if (holders.length > 0) return [...keyedValues(flow, holders, of(args[0]), call), ...of(args[1])];
   }
+  if (name === "Promise" && last?.kind === "function") return resolvedBy(flow, last, call);
+  if (/^(reduce|reduceRight|inject)$/.test(name) && args.some(({ kind }) => kind === "function")) {
+    const results = args
+      .flatMap(of)
+      .flatMap((each) => (literalOf(each, "function") ? invoke(flow, each, undefined) : each));
+    return args.length === 1 ? [...results, ...elementValues(flow, receiver())] : results;
+  }
+  if (name === "entries" && call) {
+    const items = elementValues(flow, args[0] ? of(args[0]) : receiver());
+    if (items.some((item) => !isUntraced(item))) return [{ kind: "many", of: [pairOf(items)] }];
+  }
+  if (/^(Map|fromEntries)$/.test(name) && args[0]) {
+    const items = elementValues(flow, elementValues(flow, of(args[0])), 1);
+    return [{ kind: "many", of: [...items, pairOf(items)] }];
+  }
   if (name === "Proxy") return proxied(flow, of(args[0]), of(args[1]));
 
   const isMethod = [SAME, PICKS, MAPS, FLAT_MAPS, JOINS].some((set) => set.has(name));
@@ -68,8 +95,22 @@ export function resultOf(
     const results = of(last).flatMap((fn) => invoke(flow, fn, [elementValues(flow, receiver())]));
     return [{ kind: "many", of: MAPS.has(name) ? results : elementValues(flow, results) }];
   }
+  if (name === "toString" && receiver().some((value) => value.kind === "outside" && value.made))
+    return receiver();
   if (JOINS.has(name) && call && receiver().some(isUntraced)) return [...receiver(), ...args.flatMap(of)];
   return call && args.length > 0 ? functionResult(flow, name, call, of) : undefined;
+}
+
+/** What a promise's function passes to its first parameter. */
+function resolvedBy(flow: Flow, fn: FactOf<"function">, call: Call | undefined): Value[] {
+  const resolve = unitOf(fn)
+    .scopes.get(fn)
+    ?.get(fn.parameters[0]?.name ?? "");
+  return (resolve ? usesOf(resolve) : []).flatMap((use) => {
+    const parent = parentOf(use);
+    if (parent?.kind !== "call" || parent.callee !== use) return [UNKNOWN];
+    return parent.args.flatMap((arg) => flow.evaluate(arg, call?.frame));
+  });
 }
 
 /** As against a client or a class, whose methods of the same name do something else. */
@@ -85,12 +126,14 @@ function functionResult(
 ): Value[] | undefined {
   const { callee, args } = call.fact;
   const isPlain = [PASSES, FIRST_OF, JOINS_ALL, VALIDATES].some((set) => set.has(name));
-  if (!isPlain && !/^(safeParse(Async)?|allSettled|enumerate|get|values)$/.test(name)) return undefined;
+  if (!isPlain && !/^(safeParse(Async)?|allSettled|race|any|enumerate|get|values)$/.test(name))
+    return undefined;
   if (of(callee).some(isTracked)) return undefined;
   const owner = spelledPath(callee).at(-2) ?? "";
   const first = of(args[0]);
   if (name === "get") return owner === "Reflect" ? first : undefined;
   if (name === "values") return owner === "Object" ? first : undefined;
+  if (name === "race" || name === "any") return owner === "Promise" ? elementValues(flow, first) : undefined;
   const validated = (): Value[] =>
     first.map((each) => (isTracked(each) ? flow.domain.erase(each, "schema") : each));
   if (name.startsWith("safeParse")) return [{ kind: "wrapper", field: "data", of: validated() }];
@@ -103,11 +146,9 @@ function functionResult(
       { kind: "many", of: settled(), positions: Array.from({ length: count }, (_, at) => settled(at)) },
     ];
   }
-  if (name === "enumerate") {
-    const items = elementValues(flow, first);
-    return [{ kind: "many", of: [{ kind: "many", of: items, positions: [[], items] }] }];
-  }
+  if (name === "enumerate") return [{ kind: "many", of: [pairOf(elementValues(flow, first))] }];
   if (JOINS_ALL.has(name)) return args.flatMap(of);
+  if (first.some((value) => value.kind === "outside" && isStored(value.path))) return first;
   if (!first.some((value) => carries(value) || value.kind === "literal" || value.kind === "many"))
     return undefined;
   if (VALIDATES.has(name) && !/^json$/i.test(owner)) return validated();

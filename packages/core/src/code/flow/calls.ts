@@ -1,27 +1,13 @@
 import { resultOf } from "./builtins.ts";
 import { overridesOf } from "./classes.ts";
 import type { FactOf } from "./facts.ts";
-import { isStored } from "./members.ts";
 import { referenceName, unitOf } from "./tree.ts";
 import { typeValues, withType } from "./types.ts";
-import {
-  type Call,
-  carries,
-  type Flow,
-  type Frame,
-  isUntraced,
-  literalOf,
-  PLAIN,
-  type Value,
-  type ValueOf,
-} from "./values.ts";
+import { untracedResult } from "./untraced.ts";
+import { type Call, type Flow, type Frame, literalOf, PLAIN, type Value, type ValueOf } from "./values.ts";
 
 /** Helpers within helpers. Past this, a function is judged by all its callers at once. */
 const MAX_FRAMES = 5;
-
-/** Calls of other libraries whose result is whatever was stored or sent. */
-const DECODES =
-  /^(parse|loads?|json\w*|get_json|decode\w*|unmarshal\w*|deserialize\w*|read(Valid\w+)?Body|use[A-Z]\w*|\$?fetch\w*|ref|reactive|defineProps)$/i;
 
 /** `call` is absent where nothing is passed: a getter, or a type that names a result. */
 export function callValues(flow: Flow, callees: Value[], call: Call | undefined): Value[] {
@@ -52,24 +38,6 @@ function builtinResult(flow: Flow, callees: Value[], call: Call): Value[] | unde
   if (name === undefined || callees.some((value) => literalOf(value, "function"))) return undefined;
   const receiver = (): Value[] => (callee.kind === "member" ? flow.evaluate(callee.object, call.frame) : []);
   return resultOf(flow, name, receiver, call);
-}
-
-function untracedResult(flow: Flow, callee: ValueOf<"outside" | "unknown">, call: Call): Value[] {
-  const recognised = flow.domain.recognise(callee, call);
-  if (recognised) return recognised;
-  const typed = call.fact.typeArgs?.flatMap((type) => typeValues(flow, type)) ?? [];
-  if (typed.some(carries)) return [...typed, { kind: "wrapper", field: "data", of: typed }];
-  // A retry, cache or tracing wrapper gives what its function gives, or a function that does.
-  const wrapped = call.fact.args
-    .filter((arg) => arg.kind === "function")
-    .flatMap((arg) => flow.evaluate(arg, call.frame));
-  const results = wrapped.flatMap((fn) => invoke(flow, fn, undefined)).filter(carries);
-  if (results.length > 0) return [...results, ...wrapped];
-  if (isStored(callee.path)) return [{ kind: "outside", path: callee.path }];
-  if (callee.kind === "unknown") return [callee, ...wrapped];
-  const isDecoded = DECODES.test(callee.path.at(-1) ?? "");
-  if (isDecoded && typed.some((value) => !isUntraced(value))) return typed;
-  return [isDecoded ? { kind: "unknown", path: callee.path } : { ...callee, made: call }, ...wrapped];
 }
 
 /** What a function of the repository returns. With no `args`, to any of its callers. */

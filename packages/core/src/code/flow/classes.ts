@@ -1,3 +1,4 @@
+import { isAddition } from "./additions.ts";
 import { definitionsOf } from "./exports.ts";
 import type { Fact, FactOf, TypeFact } from "./facts.ts";
 import { holdsWord } from "./program.ts";
@@ -25,12 +26,28 @@ const MAX_NAMESAKES = 6;
 export function selfValues(flow: Flow, at: Fact, frame: Frame | undefined): Value[] {
   const owner = ownerOf(flow, at);
   if (!owner) {
-    const object = enclosing(enclosing(at, "function") ?? at, "object");
-    return object ? flow.evaluate(object) : [UNKNOWN];
+    const object = objectAround(at);
+    return [...(object ? flow.evaluate(object) : [UNKNOWN]), ...addedByMethods(flow, object, unitOf(at))];
   }
   if (at.kind === "self" && at.base) return basesOf(flow, owner);
   for (let each = frame; each; each = each.outer) if (each.self) return [each.self];
   return [{ kind: "class", fact: owner, open: true }];
+}
+
+/** The literal that `this` is, outside a class: the nearest with a method around this place. */
+function objectAround(fact: Fact): Fact | undefined {
+  for (let fn = enclosing(fact, "function"); fn; fn = enclosing(fn, "function")) {
+    if (parentOf(fn)?.kind === "object" && !/^[^{]*=>/.test(unitOf(fn).text.slice(fn.start, fn.start + 80)))
+      return parentOf(fn);
+  }
+  return undefined;
+}
+
+/** What is assigned to `this` in a literal's methods; with no literal, in the file's plain functions. */
+export function addedByMethods(flow: Flow, object: Fact | undefined, unit: Unit): Value[] {
+  return unit.addedToSelf
+    .filter((each) => objectAround(each) === object && !ownerOf(flow, each))
+    .map((fact) => ({ kind: "literal", fact, frame: undefined }));
 }
 
 /** The class of the method that a fact stands in, or is. */
@@ -78,6 +95,11 @@ function ownMembers(flow: Flow, fact: Class, name: string): Member[] {
           .all("function")
           .flatMap((fn) => (fn.owner && fn.owner === part.name && fn.name === name ? { value: fn } : [])),
         ...assignmentsToSelf(each, name).filter((assignment) => ownerOf(flow, assignment) === part),
+        ...each.addedToSelf
+          .flatMap((added) => (added.kind === "object" ? added.entries : []))
+          .filter(
+            (entry) => entry.name === name && isAddition(entry.value) && ownerOf(flow, entry.value) === part,
+          ),
       ]),
     ];
   });

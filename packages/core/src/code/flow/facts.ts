@@ -78,8 +78,8 @@ type Form =
 
 export type MemberForm = "read" | "subscript" | "accessor" | "destructure";
 
-/** With no name: a spread (`...a`, `**a`), or with `key` a computed one. */
-export type Entry = { name?: string; at?: Span; key?: Fact; value: Fact };
+/** With no name: a spread (`...a`, `**a`), or with `key` a computed one. An `omitted` name is taken out of what is spread. */
+export type Entry = { name?: string; at?: Span; key?: Fact; value: Fact; omitted?: boolean };
 
 export type Parameter = {
   name: string;
@@ -96,6 +96,8 @@ export type FunctionForm = {
   name?: string;
   parameters: Parameter[];
   returns?: TypeFact;
+  /** What its first argument is, wherever it has returned true. */
+  guards?: TypeFact;
   body: Fact[];
   /** The name under which a method sees its object, where that is not `self`'s fact: Python's first parameter, Go's receiver. It is left out of `parameters`. */
   receiver?: string;
@@ -132,12 +134,14 @@ export type TypeFact =
   /** `typeof value`; with `called`, what it returns. */
   | { kind: "of-value"; value: Fact; called?: boolean }
   | { kind: "scalar" }
-  /** `any`, `dict`, `array`, `interface{}`: it says nothing. */
-  | { kind: "any" };
+  /** `any`, `dict`, `array`, `interface{}`: it says nothing. Nor does a type `parameter`, until it is given. */
+  | { kind: "any"; parameter?: boolean };
 
 export type FactOf<Kind extends Fact["kind"]> = Fact & { kind: Kind };
 
 export type FactReader = {
+  /** The text to parse, of the same length, where the grammar would misread the real one. */
+  prepare?(code: string): string;
   /** The file's top-level facts. `text` is what was parsed. */
   read(root: Node, text: string): Fact[];
   /** What other files see: what is exported, every top-level name, or that and the folder shares them (Go). */

@@ -1,14 +1,16 @@
+import { isAddition } from "./additions.ts";
 import { resultOf } from "./builtins.ts";
 import { callValues } from "./calls.ts";
-import { classMember, membersNamed } from "./classes.ts";
+import { addedByMethods, classMember } from "./classes.ts";
 import { moduleMember } from "./exports.ts";
-import { isAddition } from "./scopes.ts";
-import { parentOf, unitOf } from "./tree.ts";
-import { typeValues } from "./types.ts";
+import type { Entry } from "./facts.ts";
+import { parentOf, spelledPath, unitOf } from "./tree.ts";
+import { typeValues, withArguments } from "./types.ts";
+import { unknownAt, untracedMember } from "./untraced.ts";
 import {
   type Access,
+  carries,
   distinct,
-  extended,
   type Flow,
   isUntraced,
   literalOf,
@@ -18,9 +20,6 @@ import {
   type Value,
   type ValueOf,
 } from "./values.ts";
-
-/** Members of other libraries' objects that hold whatever came over the wire. */
-const OPAQUE = /^(body|rawBody|raw_body|payload|json|data|locals|detail|params|props|state|message|POST)$/;
 
 /** A reducer spreads its own state without end. */
 const MAX_SPREADS = 500;
@@ -32,8 +31,14 @@ export function memberValues(
   name: string,
   access: Access | undefined,
 ): Value[] {
-  const found = withSpreads(flow, holders, name).flatMap((holder) => memberOf(flow, holder, name, access));
+  const found = withSpreads(flow, holders, (entry) => entry.name === name).flatMap((holder) =>
+    memberOf(flow, holder, name, access),
+  );
   if (!access) return found;
+  if (holders.every(isSilent) && found.every(isSilent)) {
+    const recognised = flow.domain.recognise({ kind: "unknown", path: spelledPath(access.fact) }, access);
+    if (recognised) return recognised;
+  }
   const { reader } = unitOf(access.fact);
   const parent = parentOf(access.fact);
   if (parent?.kind === "call" && parent.callee === access.fact) return found;
@@ -44,6 +49,11 @@ export function memberValues(
     const runs = fn && (fn.role === "getter" || (reader.implicitCalls && fn.name !== undefined));
     return runs ? callValues(flow, [value], undefined) : [value];
   });
+}
+
+/** A type of the repository's, or a dead end, may hide what the spelling of a chain gives away. */
+function isSilent({ kind }: Value): boolean {
+  return kind === "declared" || kind === "plain" || kind === "unknown";
 }
 
 function memberOf(flow: Flow, holder: Value, name: string, access: Access | undefined): Value[] {
@@ -62,7 +72,7 @@ function memberOf(flow: Flow, holder: Value, name: string, access: Access | unde
     case "declared": {
       const fields = holder.type.kind === "record" ? holder.type.fields : [];
       const field = fields.find((each) => each.name === name);
-      return field ? typeValues(flow, field.type, holder.name) : [];
+      return field ? withArguments(typeValues(flow, field.type, holder.name), holder.given) : [];
     }
     case "wrapper":
       return name === holder.field ? holder.of : [];
@@ -76,55 +86,28 @@ function memberOf(flow: Flow, holder: Value, name: string, access: Access | unde
   }
 }
 
-function unknownAt(name: string): ValueOf<"unknown"> {
-  return { kind: "unknown", path: [name] };
-}
-
-function untracedMember(
-  flow: Flow,
-  holder: ValueOf<"outside" | "unknown">,
-  name: string,
-  access: Access | undefined,
-): Value[] {
-  const path = extended(holder.path, name);
-  const isTelling = flow.domain.isTelling(name);
-  const isOpaque = holder.kind === "outside" && (isTelling || (OPAQUE.test(name) && !isStored(holder.path)));
-  const value = isOpaque ? { kind: "unknown" as const, path } : { ...holder, path };
-  if (!access) return [value];
-  const recognised = flow.domain.recognise(value, access);
-  if (recognised) return recognised;
-  // With no type to go by, a telling name still leads to the few classes that have it.
-  const named = value.kind === "unknown" ? membersNamed(flow, name, unitOf(access.fact), isTelling) : [];
-  return named.length > 0 ? named : [value];
-}
-
-const STORE =
-  /prisma|drizzle|supabase|knex|kysely|sequelize|typeorm|mongo|firestore|firebase|convex|sqlalchemy|django\.db|^(pg|postgres|mysql2?|db|sql)$/i;
-const QUERY =
-  /^(find(One|First|Many|Unique|All|By|_by|_one)\w*|select|where|single|maybeSingle|objects|rpc|eq)$/;
-
-/** Whether the names on the way to a value are those of a database query. */
-export function isStored(path: string[]): boolean {
-  return path.some((name) => STORE.test(name) || QUERY.test(name));
-}
-
 function entryValues(flow: Flow, { fact, frame }: ValueOf<"literal">, name: string): Value[] {
   const entries = fact.kind === "object" ? fact.entries : [];
   const last = entries.findLast((entry) => entry.name === name);
   const computed = entries.filter(
     ({ key }) => key && stringsOf(flow.evaluate(key, frame)).some(({ value }) => value === name),
   );
-  return [...(last ? [last] : []), ...computed].flatMap((entry) => flow.evaluate(entry.value, frame));
+  const hasMethods = entries.some(({ value }) => value.kind === "function") && !isAddition(fact);
+  const added = hasMethods ? addedByMethods(flow, fact, unitOf(fact)) : [];
+  return [
+    ...[...(last ? [last] : []), ...computed].flatMap((entry) => flow.evaluate(entry.value, frame)),
+    ...memberValues(flow, added, name, undefined),
+  ];
 }
 
-/** These values and all that their literals spread. With `name`, not the spreads whose member a later entry overrides. */
-export function withSpreads(flow: Flow, values: Value[], name?: string): Value[] {
+/** These values and all that their literals spread. Not the spreads before an entry that `hides` them. */
+export function withSpreads(flow: Flow, values: Value[], hides?: (entry: Entry) => boolean): Value[] {
   const all = [...values];
   const seen = new Set<Value[]>();
   for (const value of all) {
     if (value.kind !== "literal" || value.fact.kind !== "object" || all.length > MAX_SPREADS) continue;
     const { entries } = value.fact;
-    const from = name === undefined ? 0 : entries.findLastIndex((entry) => entry.name === name) + 1;
+    const from = hides ? entries.findLastIndex(hides) + 1 : 0;
     for (const entry of entries.slice(from).filter((each) => each.name === undefined && !each.key)) {
       const spread = flow.evaluate(entry.value, value.frame);
       if (!seen.has(spread)) all.push(...spread);
@@ -138,7 +121,11 @@ export function withSpreads(flow: Flow, values: Value[], name?: string): Value[]
 export function keyedValues(flow: Flow, holders: Value[], key: Value[], access: Access): Value[] {
   const names = stringsOf(key);
   if (names.length === 0) return elementValues(flow, holders);
-  return names.flatMap(({ value }) => memberValues(flow, holders, value, access));
+  const maps = holders.filter(({ kind }) => kind === "many");
+  return [
+    ...names.flatMap(({ value }) => memberValues(flow, holders, value, access)),
+    ...elementValues(flow, maps),
+  ];
 }
 
 export function elementValues(flow: Flow, holders: Value[], index?: number): Value[] {
@@ -151,7 +138,9 @@ export function elementValues(flow: Flow, holders: Value[], index?: number): Val
     if (fact.kind === "object") {
       // Go's `value, err := f()` asks for the first of what may be one value.
       if (index === 0) return [holder];
-      return fact.entries.flatMap((entry) => flow.evaluate(entry.value, frame));
+      const values = fact.entries.flatMap((entry) => flow.evaluate(entry.value, frame));
+      // A loop over a map gets pairs.
+      return isAddition(fact) && values.some(carries) ? [...values, pairOf(values)] : values;
     }
     if (fact.kind !== "list") return fact.kind === "null" ? [] : [holder];
     const isExact =
@@ -161,9 +150,14 @@ export function elementValues(flow: Flow, holders: Value[], index?: number): Val
   });
 }
 
+/** A key or a position, with these values. */
+export function pairOf(values: Value[]): Value {
+  return { kind: "many", of: values, positions: [[PLAIN], values] };
+}
+
 /** The objects in which a member is really looked up: a literal that lacks it passes on to what it spreads. */
 export function holdersOf(flow: Flow, values: Value[], name: string): Value[] {
-  return withSpreads(flow, values, name).filter((value) => {
+  return withSpreads(flow, values, (entry) => entry.name === name).filter((value) => {
     const object = literalOf(value, "object");
     return !object || (!isAddition(object) && object.entries.some((entry) => entry.name === name));
   });

@@ -17,6 +17,8 @@ export type Program = {
   unit(file: string): Unit | undefined;
   /** The files of a language in which this word stands. */
   holding(word: string, language: Language): Source[];
+  /** The files of a language whose text passes this test. The test's answers are kept. */
+  about(test: (text: string) => boolean, language: Language): Source[];
   /** The files of the same language in a file's folder. */
   siblings(file: string): Source[];
   /** The answer to a question about the code alone, computed once. */
@@ -50,6 +52,7 @@ export async function loadProgram(repo: string, list: FileList): Promise<Program
     (language) => language.facts(),
   );
   const units = new Map<string, Unit | undefined>();
+  const tested = new Map<unknown, Source[]>();
   const answers = new Map<string, unknown[]>();
 
   function remember<Item>(question: string, compute: () => Item[]): Item[] {
@@ -62,7 +65,7 @@ export async function loadProgram(repo: string, list: FileList): Promise<Program
     const parser = parsers.get(grammar);
     let tree: Tree | undefined;
     try {
-      tree = parser && parseWith(parser, code);
+      tree = parser && parseWith(parser, reader.prepare?.(code) ?? code);
       if (tree) return reader.read(tree.rootNode, code);
       failures.set(file, "It cannot be parsed.");
     } catch (error) {
@@ -91,6 +94,11 @@ export async function loadProgram(repo: string, list: FileList): Promise<Program
       remember(`${language.name} holds ${word}`, () =>
         all.filter((each) => each.language === language && holdsWord(each.text, word)),
       ),
+    about(test, language) {
+      const passing = tested.get(test) ?? all.filter(({ text }) => test(text));
+      tested.set(test, passing);
+      return passing.filter((each) => each.language === language);
+    },
     siblings: (file) => folders.get(`${sources.get(file)?.language.name} ${posix.dirname(file)}`) ?? [],
   };
 }

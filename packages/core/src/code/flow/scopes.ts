@@ -1,5 +1,5 @@
 import type { Fact, FactOf } from "./facts.ts";
-import { link, parentOf, unitOf } from "./tree.ts";
+import { parentOf, unitOf } from "./tree.ts";
 import type { Unit } from "./unit.ts";
 
 export type Variable = {
@@ -14,16 +14,6 @@ export type Variable = {
 };
 
 export type Scopes = Map<Fact, Map<string, Variable>>;
-
-const ADDS_ITEM = new Set(["push", "append", "add", "unshift", "<<"]);
-const ADDS_ALL = new Set(["update", "merge!", "extend", "putAll", "addAll"]);
-
-const additions = new WeakSet<Fact>();
-
-/** Such a literal is only a part of its object. */
-export function isAddition(fact: Fact): boolean {
-  return additions.has(fact);
-}
 
 export function variableOf(fact: FactOf<"name">): Variable | undefined {
   const { scopes } = unitOf(fact);
@@ -71,11 +61,6 @@ export function bindVariables(unit: Unit): void {
     if (target.kind !== "name") continue;
     (variableOf(target) ?? declare(unit, scopeOf(target, false), target.name)).assignments.push(assignment);
   }
-  for (const assignment of assignments) {
-    const { target, value } = assignment;
-    if (value && target.kind !== "name") addTo(target, value, assignment);
-  }
-  for (const call of unit.all("call")) addThroughCall(call);
 }
 
 function declare(unit: Unit, scope: Fact, name: string): Variable {
@@ -91,41 +76,4 @@ function scopeOf(fact: Fact, mayBeBlock: boolean): Fact {
     if (at.kind === "function" || (mayBeBlock && at.kind === "block" && at.scoped)) return at;
   }
   return unitOf(fact).root;
-}
-
-function addThroughCall(call: FactOf<"call">): void {
-  const { callee, args, start, end } = call;
-  const [first, second] = args;
-  if (callee.kind !== "member" || !first) return;
-  if (callee.name === "assign" && second) {
-    for (const source of args.slice(1)) {
-      addTo(first, literal({ kind: "object", entries: [{ value: source }], start, end }, call), call);
-    }
-  } else if (second && first.kind === "string" && /^(append|set|setdefault)$/.test(callee.name)) {
-    const entries = [{ name: first.value, at: first, value: second }];
-    addTo(callee.object, literal({ kind: "object", entries, start, end }, call), call);
-  } else if (ADDS_ITEM.has(callee.name)) {
-    addTo(callee.object, literal({ kind: "list", items: args, start, end }, call), call);
-  } else if (ADDS_ALL.has(callee.name) && !second && (first.kind === "object" || first.kind === "list")) {
-    const copy = first.kind === "object" ? { ...first, entries: first.entries } : { ...first };
-    addTo(callee.object, literal(copy, call), call);
-  }
-}
-
-function addTo(target: Fact, value: Fact, statement: Fact): void {
-  const { start, end } = statement;
-  if (target.kind === "name") variableOf(target)?.additions.push(value);
-  else if (target.kind === "cast") addTo(target.value, value, statement);
-  else if (target.kind === "element") {
-    addTo(target.of, literal({ kind: "list", items: [value], start, end }, statement), statement);
-  } else if (target.kind === "member") {
-    const entries = [{ name: target.name, at: target.at, value }];
-    addTo(target.object, literal({ kind: "object", entries, start, end }, statement), statement);
-  }
-}
-
-function literal(fact: Fact, statement: Fact): Fact {
-  link(fact, statement, unitOf(statement));
-  additions.add(fact);
-  return fact;
 }

@@ -84,6 +84,7 @@ export function childrenOf(fact: Fact): (Fact | undefined)[] {
         ...(fact.decorators ?? []),
         ...fact.parameters.flatMap((parameter) => [parameter.initial, ...namedIn(parameter.type)]),
         ...namedIn(fact.returns),
+        ...namedIn(fact.guards),
         ...fact.body,
       ];
     case "class":

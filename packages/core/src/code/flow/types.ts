@@ -2,6 +2,7 @@ import { callValues } from "./calls.ts";
 import type { TypeFact } from "./facts.ts";
 import { elementValues, memberValues } from "./members.ts";
 import { unitOf } from "./tree.ts";
+import { isStored } from "./untraced.ts";
 import {
   carries,
   type Flow,
@@ -13,6 +14,8 @@ import {
   type Value,
 } from "./values.ts";
 
+const TYPE_PARAMETER: Value = { kind: "unknown", path: [] };
+
 /** What a value of this type may be. */
 export function typeValues(flow: Flow, type: TypeFact, name = ""): Value[] {
   return flow.once(type, () => {
@@ -21,10 +24,10 @@ export function typeValues(flow: Flow, type: TypeFact, name = ""): Value[] {
         return flow.evaluate(type.name).flatMap((value): Value[] => {
           const instances = isTracked(value) ? flow.domain.instances(value, type.name) : [];
           if (instances.length > 0) return instances;
-          if (value.kind === "alias") return typeValues(flow, value.type, value.name);
           if (value.kind === "class") return [{ ...value, open: true }];
-          // Another library's wrapper, such as a page or a job, may hold what its argument names.
           const wrapped = type.args?.flatMap((arg) => typeValues(flow, arg)) ?? [];
+          if (value.kind === "alias") return withArguments(typeValues(flow, value.type, value.name), wrapped);
+          // Another library's wrapper, such as a page or a job, may hold what its argument names.
           if (wrapped.some(carries)) {
             const items: Value = { kind: "many", of: wrapped };
             return [...wrapped, items, { kind: "wrapper", field: "data", of: [...wrapped, items] }];
@@ -54,8 +57,19 @@ export function typeValues(flow: Flow, type: TypeFact, name = ""): Value[] {
       case "scalar":
         return [PLAIN];
       case "any":
-        return [UNKNOWN];
+        return [type.parameter ? TYPE_PARAMETER : UNKNOWN];
     }
+  });
+}
+
+/** A generic type's values, with what is tracked among its arguments in place of its parameters. */
+export function withArguments(values: Value[], args: Value[] | undefined): Value[] {
+  const given = args?.filter(carries) ?? [];
+  if (given.length === 0) return values;
+  return values.flatMap((value): Value[] => {
+    if (value === TYPE_PARAMETER) return given;
+    if (value.kind === "many") return [{ kind: "many", of: withArguments(value.of, given) }];
+    return [value.kind === "declared" ? { ...value, given } : value];
   });
 }
 
@@ -72,10 +86,12 @@ export function withType(flow: Flow, trace: () => Value[], type: TypeFact | unde
     return [flow.domain.erase(value, isOwn ? "own-type" : "any")];
   });
   if (saysNothing) return values.length > 0 ? values : declared;
-  const kept = values.filter((value) => !isUntraced(value));
+  // A row stays a row, whatever type of the repository's it is given.
+  const isRow = (value: Value): boolean => value.kind === "outside" && isStored(value.path);
+  const kept = values.filter((value) => !isUntraced(value) || (isRow(value) && !declared.some(carries)));
   const isFilled = declared.some(carries)
     ? kept.some(carries)
-    : kept.length === values.length && kept.some((value) => !literalOf(value, "null"));
+    : kept.length === values.length && kept.some((value) => !literalOf(value, "null") && !isRow(value));
   return isFilled ? kept : [...kept, ...declared];
 }
 

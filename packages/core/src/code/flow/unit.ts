@@ -1,5 +1,6 @@
 import type { Language } from "../languages/language.ts";
 import { isTestFile } from "../test-files.ts";
+import { noteAdditions } from "./additions.ts";
 import type { Fact, FactOf, FactReader } from "./facts.ts";
 import { bindVariables, type Scopes } from "./scopes.ts";
 import { enclosing, link, referenceName, walk } from "./tree.ts";
@@ -13,6 +14,8 @@ export type Unit = {
   isTest: boolean;
   root: FactOf<"block">;
   scopes: Scopes;
+  /** What its methods put into their objects, as literals. */
+  addedToSelf: Fact[];
   /** In the order of the text. */
   all<Kind extends Fact["kind"]>(kind: Kind): FactOf<Kind>[];
   /** The names, members, imports and globals that are spelled so. */
@@ -35,6 +38,7 @@ export function linkUnit(source: Pick<Unit, "file" | "text" | "language" | "read
     isTest: isTestFile(source.file),
     root: { kind: "block", body: facts, scoped: true, start: 0, end: source.text.length },
     scopes: new Map(),
+    addedToSelf: [],
     all: <Kind extends Fact["kind"]>(kind: Kind) => (byKind.get(kind) ?? []) as FactOf<Kind>[],
     references: (name) => byName.get(name) ?? [],
     returnsOf: (fn) => returns.get(fn) ?? [],
@@ -48,5 +52,6 @@ export function linkUnit(source: Pick<Unit, "file" | "text" | "language" | "read
     return true;
   });
   bindVariables(unit);
+  noteAdditions(unit);
   return unit;
 }

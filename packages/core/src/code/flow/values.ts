@@ -15,8 +15,8 @@ export type Value =
   | { kind: "module"; files: string[]; units: Unit[]; specifier: string; from: Unit }
   /** The name of a type alias or an interface. */
   | { kind: "alias"; type: TypeFact; name: string }
-  /** Something that only a type of the repository describes. */
-  | { kind: "declared"; type: TypeFact; name: string }
+  /** Something that only a type of the repository describes. `given` is what its type parameters stand for. */
+  | { kind: "declared"; type: TypeFact; name: string; given?: Value[] }
   /** A list that no literal spells out. */
   | { kind: "many"; of: Value[]; positions?: Value[][] }
   /** An object that no literal spells out. */
@@ -64,6 +64,8 @@ export type Domain = {
   /** A traced value, once the code says that it is one of `declared`. */
   declare(value: Tracked, declared: Tracked[]): Value[];
   erase(value: Tracked, how: Erasure): Value;
+  /** The same value, where it is only a guess that it gets here. */
+  doubt(value: Tracked): Value;
   /** The value as the conditions around this place leave it. */
   narrow(value: Tracked, at: Fact): Value;
   /** A member or a call's result that the engine cannot trace, where its spelling gives it away. */
@@ -117,7 +119,16 @@ export function stringsOf(values: Value[]): FactOf<"string">[] {
 
 /** Whether it is tracked, or a list of what is. */
 export function carries(value: Value): boolean {
+  if (value.kind === "declared") return value.given !== undefined;
   return isTracked(value) || ((value.kind === "many" || value.kind === "wrapper") && value.of.some(carries));
+}
+
+/** Changes the tracked values, also those in lists. */
+export function mapTracked(values: Value[], change: (value: Tracked) => Value): Value[] {
+  return values.map((value) => {
+    if (value.kind === "many") return { kind: "many", of: mapTracked(value.of, change) };
+    return isTracked(value) ? change(value) : value;
+  });
 }
 
 export function distinct(values: Value[]): Value[] {
@@ -146,7 +157,7 @@ function keyOf(value: Value): unknown {
     case "class":
       return value.fact;
     case "declared":
-      return value.type;
+      return value.given ? value : value.type;
     case "outside":
     case "unknown":
       return `${value.kind} ${value.path.join()}`;

@@ -2,12 +2,12 @@ import { parameterValues } from "./arguments.ts";
 import { classMember, selfValues } from "./classes.ts";
 import { conditionsAt, settledBy } from "./conditions.ts";
 import { sharedValues } from "./exports.ts";
-import type { Fact, FactOf } from "./facts.ts";
+import type { Fact, FactOf, TypeFact } from "./facts.ts";
 import { memberValues } from "./members.ts";
-import { type Variable, variableOf } from "./scopes.ts";
+import { usesOf, type Variable, variableOf } from "./scopes.ts";
 import { enclosing, isWithin, parentOf, unitOf } from "./tree.ts";
 import { withType } from "./types.ts";
-import { carries, type Flow, type Frame, type Value } from "./values.ts";
+import { carries, type Flow, type Frame, isUntraced, literalOf, type Value } from "./values.ts";
 
 export function nameValues(flow: Flow, fact: FactOf<"name">, frame: Frame | undefined): Value[] {
   const variable = variableOf(fact);
@@ -15,17 +15,23 @@ export function nameValues(flow: Flow, fact: FactOf<"name">, frame: Frame | unde
   const named = values.map((value) =>
     value.kind === "unknown" && value.path.length === 0 ? { ...value, path: [fact.name] } : value,
   );
-  if (!variable || unitOf(fact).all("instance").length === 0) return named;
+  const mayGuard = named.some(isUntraced) && unitOf(fact).language.name === "typescript";
+  if (!variable || (!mayGuard && unitOf(fact).all("instance").length === 0)) return named;
   for (const condition of conditionsAt(fact)) {
     if (condition.kind !== "test") continue;
     for (const { test, holds } of settledBy(condition.test, condition.holds)) {
-      if (!holds || test.kind !== "instance" || test.value.kind !== "name") continue;
-      if (test.value.name !== fact.name) continue;
-      const tested = withType(flow, () => named, test.type);
+      const subject = test.kind === "call" ? test.args[0] : test.kind === "instance" ? test.value : undefined;
+      if (!holds || subject?.kind !== "name" || subject.name !== fact.name) continue;
+      const tested = withType(flow, () => named, testedType(flow, test));
       if (tested.some(carries)) return tested;
     }
   }
   return named;
+}
+
+function testedType(flow: Flow, test: Fact): TypeFact | undefined {
+  if (test.kind !== "call") return test.kind === "instance" ? test.type : undefined;
+  return flow.evaluate(test.callee).flatMap((value) => literalOf(value, "function")?.guards ?? [])[0];
 }
 
 /** With no `use`: as another file sees it. */
@@ -48,7 +54,26 @@ export function variableValues(flow: Flow, variable: Variable, use?: Fact, frame
     ...additions
       .filter((each) => each.start >= since)
       .flatMap((each) => flow.evaluate(each, frameAround(each, frame))),
+    ...(assignments.some(({ value }) => value?.kind === "object" || value?.kind === "list")
+      ? addedByCallees(flow, variable)
+      : []),
   ];
+}
+
+/** What the repository's functions put into a literal that they are handed. */
+function addedByCallees(flow: Flow, variable: Variable): Value[] {
+  return flow.once(variable.additions, () =>
+    usesOf(variable).flatMap((use) => {
+      const call = parentOf(use);
+      if (call?.kind !== "call" || !call.args.includes(use)) return [];
+      return flow.evaluate(call.callee).flatMap((callee) => {
+        const fn = literalOf(callee, "function");
+        const name = fn?.parameters[call.args.indexOf(use)]?.name ?? "";
+        const added = fn && unitOf(fn).scopes.get(fn)?.get(name)?.additions;
+        return added?.flatMap((each) => flow.evaluate(each)) ?? [];
+      });
+    }),
+  );
 }
 
 /** The part of a chain of frames that a fact can see. */

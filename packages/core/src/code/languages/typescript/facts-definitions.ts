@@ -83,6 +83,10 @@ export function functionOf(node: Node, decorators: Fact[] = []): FactOf<"functio
     name,
     parameters,
     returns: returns ? typeOf(returns) : undefined,
+    guards:
+      returns?.type === "type_predicate_annotation"
+        ? typeOf(partsOf(returns)[0]?.childForFieldName("type"))
+        : undefined,
     body,
     role,
     decorators,

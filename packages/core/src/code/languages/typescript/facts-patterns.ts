@@ -1,4 +1,4 @@
-import type { Fact, FactOf } from "../../flow/facts.ts";
+import type { Entry, Fact, FactOf } from "../../flow/facts.ts";
 import type { Node } from "../../parser.ts";
 import {
   assign,
@@ -8,6 +8,8 @@ import {
   keyed,
   literal,
   named,
+  nothing,
+  object,
   other,
   partsOf,
   shared,
@@ -50,11 +52,23 @@ export function bind(target: Node | null | undefined, value: Fact | undefined, o
   const inner = { declares: options.declares };
   return shared(options.type ? cast(whole, options.type) : whole, (mention) =>
     target.type === "object_pattern"
-      ? partsOf(target).map((part) => property(part, mention(), inner))
+      ? partsOf(target).map((part) =>
+          property(part, part.type === "rest_pattern" ? restOf(target, mention()) : mention(), inner),
+        )
       : positions(target).map(([part, index]) =>
           bind(part, part.type === "rest_pattern" ? mention() : element(mention(), index), inner),
         ),
   );
+}
+
+/** What is left of an object once a pattern has taken its names. */
+function restOf(pattern: Node, whole: Fact): Fact {
+  const taken = partsOf(pattern).flatMap((part): Entry[] => {
+    const key = keyOf(part.childForFieldName("key") ?? part.childForFieldName("left") ?? part);
+    const isNamed = key.kind === "string" && part.type !== "rest_pattern";
+    return isNamed ? [{ name: key.value, value: nothing(part), omitted: true }] : [];
+  });
+  return object(whole, [{ value: whole }, ...taken]);
 }
 
 function property(node: Node, whole: Fact, options: Options): Fact {

@@ -8,6 +8,15 @@ const TRANSPARENT =
   /^(Promise|PromiseLike|Awaited|Readonly|Partial|Required|NonNullable|Omit|Pick|Exclude|Extract|DeepPartial|Mocked|Prettify|Simplify)$/;
 const LISTS = /^(Array|ReadonlyArray|Set|(Async)?(Iterable|Generator|IterableIterator))$/;
 
+/** A letter that stands in for a dot. */
+const JOINT = "\u1427";
+const CAST = /\b(?:as|satisfies)\s+[|&]?\s*[\w.]+(?:\[\])?(?:\s*[|&]\s*[\w.]+(?:\[\])?)*/g;
+
+/** The grammar takes `a as B.C.D` for `(a as B.C).D`, so a cast's names are given one dot at most. */
+export function withShortCasts(code: string): string {
+  return code.replace(CAST, (cast) => cast.replace(/(?<=\b[A-Z]\w*\.[\w.]+)\./g, JOINT));
+}
+
 export function typeOf(node: Node | null | undefined): TypeFact {
   const parts = partsOf(node);
   switch (node?.type) {
@@ -18,6 +27,7 @@ export function typeOf(node: Node | null | undefined): TypeFact {
     case "constraint":
       return typeOf(parts[0]);
     case "type_identifier":
+      return boundOf(node) ?? { kind: "named", name: nameOf(node) };
     case "nested_type_identifier":
     case "member_expression":
       return { kind: "named", name: nameOf(node) };
@@ -51,12 +61,32 @@ export function typeOf(node: Node | null | undefined): TypeFact {
   }
 }
 
-function nameOf(node: Node): Fact {
-  if (node.type !== "nested_type_identifier" && node.type !== "nested_identifier") {
-    return node.type === "member_expression" ? read(node) : named(spanOf(node), node.text);
+/** For a type parameter, what it extends. Only names in the usual style are looked up, as that is slow. */
+function boundOf(node: Node): TypeFact | undefined {
+  if (!/^(T[A-Z]\w*|[A-Z]\d?)$/.test(node.text)) return undefined;
+  for (let at = node.parent; at; at = at.parent) {
+    // A bound may name its own parameter.
+    if (at.type === "type_parameters") return ANY;
+    const declared = partsOf(at.childForFieldName("type_parameters")).find(
+      (each) => textOf(each, "name") === node.text,
+    );
+    if (!declared) continue;
+    const bound = typeOf(declared.childForFieldName("constraint"));
+    return {
+      kind: "union",
+      of: [{ kind: "any", parameter: true }, ...(bound.kind === "record" ? [] : [bound])],
+    };
   }
+  return undefined;
+}
+
+function nameOf(node: Node): Fact {
+  if (node.type === "call_expression") return read(node);
+  if (!/^(nested_(type_)?identifier|member_expression)$/.test(node.type))
+    return named(spanOf(node), node.text);
   const [owner, name] = partsOf(node);
-  return owner && name ? member(nameOf(owner), name.text, spanOf(name)) : read(node);
+  if (!owner || !name) return read(node);
+  return name.text.split(JOINT).reduce((of, part) => member(of, part, spanOf(name)), nameOf(owner));
 }
 
 function genericOf(node: Node): TypeFact {
@@ -89,9 +119,9 @@ function recordOf(members: Node[]): TypeFact {
   return isOpen && fields.length === 0 ? ANY : { kind: "record", fields };
 }
 
-const DOC_TYPE = /@(?:param|type)\s*\{([^}]+)\}\s*\[?([\w$]*)/g;
+const DOC_TYPE = /@(?:param|type)\s*\{([^}]+)\}[ \t]*\[?([\w$]*)/g;
 
-/** The types that a JSDoc comment gives, by parameter name. Only plain names and lists of them are read. */
+/** The types that a JSDoc comment gives, by parameter name; `@type` has the empty one. Only plain names and lists of them are read. */
 export function documentedTypes(comment: Node): Map<string, TypeFact> {
   const span = spanOf(comment);
   const types = new Map<string, TypeFact>();

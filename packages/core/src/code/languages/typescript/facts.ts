@@ -1,4 +1,4 @@
-import type { Entry, Fact, FactReader } from "../../flow/facts.ts";
+import type { Entry, Fact, FactReader, TypeFact } from "../../flow/facts.ts";
 import type { Node } from "../../parser.ts";
 import {
   binary,
@@ -29,7 +29,7 @@ import {
 import { definitionRules, functionOf } from "./facts-definitions.ts";
 import { exportedByAssignment, moduleRules, required } from "./facts-modules.ts";
 import { bind, keyOf, stringOf } from "./facts-patterns.ts";
-import { typeOf } from "./facts-types.ts";
+import { documentedTypes, typeOf, withShortCasts } from "./facts-types.ts";
 
 export function read(node: Node | null | undefined): Fact {
   return readNode(rules, node, undefined);
@@ -39,6 +39,9 @@ export function field(node: Node, name: string): Fact {
   return read(node.childForFieldName(name));
 }
 
+/** Of the file being read. It spares a slow look at the siblings of most nodes. */
+let hasTypeComments = false;
+
 const inner = (node: Node): Fact => read(partsOf(node)[0]);
 
 const expressions: Rules<undefined> = {
@@ -46,7 +49,11 @@ const expressions: Rules<undefined> = {
   ...forEach("number true false regex jsx_text jsx_closing_element empty_statement", scalar),
   ...forEach("null undefined", nothing),
   ...forEach("expression_statement await_expression non_null_expression jsx_expression else_clause", inner),
-  ...forEach("parenthesized_expression instantiation_expression", inner),
+  instantiation_expression: inner,
+  parenthesized_expression(node) {
+    const type = documentedType(node);
+    return type ? cast(inner(node), type) : inner(node);
+  },
   sequence_expression: (node) => block(spanOf(node), partsOf(node).map(read)),
   this: (node) => self(spanOf(node)),
   super: (node) => ({ kind: "self", base: true, ...spanOf(node) }),
@@ -136,7 +143,7 @@ const statements: Rules<undefined> = {
     const facts = partsOf(node).map((declarator) => {
       if (declarator.type !== "variable_declarator") return read(declarator);
       const [value, type] = [declarator.childForFieldName("value"), declarator.childForFieldName("type")];
-      const options = { declares, type: type ? typeOf(type) : undefined } as const;
+      const options = { declares, type: type ? typeOf(type) : documentedType(node) } as const;
       return bind(declarator.childForFieldName("name"), value ? read(value) : undefined, options);
     });
     return facts.length === 1 && facts[0] ? facts[0] : block(spanOf(node), facts);
@@ -198,6 +205,13 @@ const statements: Rules<undefined> = {
 
 const rules: Rules<undefined> = { ...expressions, ...statements, ...definitionRules(), ...moduleRules() };
 
+/** The type in a JSDoc comment just before a declaration or a bracket. */
+function documentedType(node: Node): TypeFact | undefined {
+  if (!hasTypeComments) return undefined;
+  const before = node.previousSibling;
+  return before?.type === "comment" ? documentedTypes(before).get("") : undefined;
+}
+
 function branchOf(node: Node): Fact {
   const alternative = node.childForFieldName("alternative");
   const [test, yes] = [field(node, "condition"), field(node, "consequence")];
@@ -210,6 +224,8 @@ function callOf(node: Node): Fact {
   const args = written?.type === "arguments" ? partsOf(written).map(read) : written ? [read(written)] : [];
   const module = required(target, args, node);
   if (module) return module;
+  // The grammar takes `await (a).b` for a call of a function named `await`.
+  if (target?.type === "identifier" && target.text === "await" && args[0]) return args[0];
   const callee = read(target);
   const [name] = args;
   if (callee.kind === "member" && callee.name === "get" && name?.kind === "string") {
@@ -247,7 +263,11 @@ function propOf(node: Node): Entry {
 }
 
 export const facts: FactReader = {
-  read: (root) => partsOf(root).map(read),
+  prepare: withShortCasts,
+  read(root, code) {
+    hasTypeComments = code.includes("@type");
+    return partsOf(root).map(read);
+  },
   exports: "explicit",
   assignment: "outer",
 };

@@ -1,0 +1,65 @@
+import type { Entry, Fact, FactOf } from "./facts.ts";
+import { variableOf } from "./scopes.ts";
+import { link, unitOf } from "./tree.ts";
+import type { Unit } from "./unit.ts";
+
+const ADDS_ITEM = new Set(["push", "append", "add", "unshift", "<<"]);
+const ADDS_ALL = new Set(["update", "merge!", "extend", "putAll", "addAll"]);
+const SETS_KEY = new Set(["append", "set", "setdefault", "put"]);
+
+const additions = new WeakSet<Fact>();
+
+/** Such a literal is only a part of its object. */
+export function isAddition(fact: Fact): boolean {
+  return additions.has(fact);
+}
+
+/** Notes what the file puts into its variables, and into `self`, after they are made. */
+export function noteAdditions(unit: Unit): void {
+  for (const assignment of unit.all("assign")) {
+    const { target, value } = assignment;
+    if (value && target.kind !== "name") addTo(target, value, assignment);
+  }
+  for (const call of unit.all("call")) addThroughCall(call);
+}
+
+function addThroughCall(call: FactOf<"call">): void {
+  const { callee, args, start, end } = call;
+  const [first, second] = args;
+  if (callee.kind !== "member" || !first) return;
+  if (callee.name === "assign" && second) {
+    for (const value of args.slice(1)) addEntry(first, { value }, call);
+  } else if (second && SETS_KEY.has(callee.name)) {
+    const key = first.kind === "string" ? { name: first.value, at: first } : { key: first };
+    addEntry(callee.object, { ...key, value: second }, call);
+  } else if (ADDS_ITEM.has(callee.name)) {
+    addTo(callee.object, literal({ kind: "list", items: args, start, end }, call), call);
+  } else if (ADDS_ALL.has(callee.name) && !second && (first.kind === "object" || first.kind === "list")) {
+    addTo(callee.object, literal({ ...first }, call), call);
+  }
+}
+
+function addEntry(target: Fact, entry: Entry, statement: Fact): void {
+  const { start, end } = statement;
+  addTo(target, literal({ kind: "object", entries: [entry], start, end }, statement), statement);
+}
+
+function addTo(target: Fact, value: Fact, statement: Fact): void {
+  const { start, end } = statement;
+  const variable = target.kind === "name" ? variableOf(target) : undefined;
+  if (target.kind === "self" || variable?.isReceiver) unitOf(target).addedToSelf.push(value);
+  else if (variable) variable.additions.push(value);
+  else if (target.kind === "cast") addTo(target.value, value, statement);
+  else if (target.kind === "member")
+    addEntry(target.object, { name: target.name, at: target.at, value }, statement);
+  else if (target.kind === "element") {
+    addTo(target.of, literal({ kind: "list", items: [value], start, end }, statement), statement);
+    if (target.key) addEntry(target.of, { key: target.key, value }, statement);
+  }
+}
+
+function literal(fact: Fact, statement: Fact): Fact {
+  link(fact, statement, unitOf(statement));
+  additions.add(fact);
+  return fact;
+}
