@@ -50,7 +50,7 @@ export async function bundleInto(out, entries) {
     mkdirSync(dirname(join(out, name)), { recursive: true });
     writeFileSync(join(out, name), content);
   };
-  for (const [name, { source }] of Object.entries(assets)) write(name, source);
+  for (const [name, { source }] of Object.entries(assets)) write(name, withWholeQueryValues(source));
   write("entries.js", code);
   for (const [name] of all)
     write(
@@ -59,6 +59,17 @@ export async function bundleInto(out, entries) {
     );
   write("package.json", '{ "type": "module" }\n');
   for (const file of parserFiles()) copyFileSync(file, join(out, "grammars", basename(file)));
+}
+
+/**
+ * Azure's client, under @actions/artifact, cuts a query value at its first `=`. GitHub escapes the one that
+ * ends an upload's signature, but act does not, and so refuses the upload.
+ */
+function withWholeQueryValues(source) {
+  const cutting = 'const [name, value] = pair.split("=", 2);';
+  return source.includes(cutting)
+    ? source.toString().replaceAll(cutting, "const [name, value] = pair.split(/=(.*)/s, 2);")
+    : source;
 }
 
 /** ncc breaks tree-sitter's runtime and its wasm, so they are copied. */

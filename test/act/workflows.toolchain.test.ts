@@ -1,11 +1,11 @@
 import { couponFiles, couponScript, couponTask, shopFiles } from "@driftpatch/core/model/testing/coupon-task";
-import { git, writeFiles } from "@driftpatch/core/run/testing/scratch";
 import { TOKEN } from "@driftpatch/github/testing/loopback";
 import { addThread, bareGit, branchesOf, pullsOf, setLabel } from "@driftpatch/github/testing/repository";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { type ActRun, actions } from "./testing/act.ts";
 import { documentedWorkflow } from "./testing/manual.ts";
 import { bundledProduct, SAMPLE, storePackagesFor } from "./testing/product.ts";
+import { pullRequest } from "./testing/pull-request-event.ts";
 
 let product: Awaited<ReturnType<typeof bundledProduct>>;
 
@@ -15,14 +15,18 @@ beforeAll(async () => {
 afterAll(() => product?.remove());
 
 const recipe = (heading: string) => documentedWorkflow("docs/workflows.md", heading);
+/** Only the first test to use this cache reads Stripe's releases, which takes longer than all else. */
+const warm = (options = {}) => actions({ v1: product.dir }, { cache: product.cache, ...options });
 const succeeded = (run: ActRun) => expect(run.exitCode, run.log).toBe(0);
 
 test("the workflow to paste opens one draft for the sample, and a second run writes nothing", async () => {
-  const github = actions({ v1: product.dir });
+  const github = warm();
   const { repository } = github.add("Acme/Billing", {}, SAMPLE);
   const first = await github.run(recipe("The workflow to paste"), { event: "schedule" });
   succeeded(first);
   expect(first.log).toMatch(/patch *\].*Restored the index cache/);
+  const tarballs = first.downloads.filter((path) => /stripe-(?!18\.5\.0).*tgz$/.test(path));
+  expect(tarballs, "each release is read by one job only").toEqual([...new Set(tarballs)]);
   expect(first.log).toMatch(/broken today[\s\S]*Pull request 1.*Opened/);
   expect(first.log).toMatch(/::error .*file=src\/subscriptions\.ts,line=\d+/);
   expect(pullsOf(repository)).toMatchObject([
@@ -39,13 +43,18 @@ test("the workflow to paste opens one draft for the sample, and a second run wri
 });
 
 test("the six actions run as a chain with a step of the user's between them, on Enterprise Server", async () => {
-  const github = actions({ v1: product.dir }, { enterprise: true });
+  const github = warm({ enterprise: true });
   const { repository } = github.add("Acme/Billing", {}, SAMPLE);
   const run = await github.run(recipe("Your own chain"));
   succeeded(run);
   expect(run.log).toMatch(/\| Sites broken today: [1-9]/);
   expect([...branchesOf(repository).keys()]).toEqual(["driftpatch/stripe", "main"]);
   expect(pullsOf(repository)).toMatchObject([{ state: "open", pull: { draft: true } }]);
+
+  const second = await github.run(recipe("Your own chain"));
+  succeeded(second);
+  expect(second.log).toMatch(/Source files: (\d+) \(0 parsed, \1 from the cache\)/);
+  expect(second.writes).toEqual([]);
 });
 
 test("a labelled issue becomes a pull request, unless a stranger set the label", async () => {
@@ -79,19 +88,9 @@ test("a labelled issue becomes a pull request, unless a stranger set the label",
 
 test("a person's pull request is reviewed under the base's config", async () => {
   const github = actions({ v1: product.dir });
-  const { repository, checkout } = github.add("Acme/Shop", shopFiles);
-  git(checkout, "switch", "--quiet", "--create", "mine");
-  writeFiles(checkout, { "src/totals.js": shopFiles["src/totals.js"].replace("return ", "return 1 + ") });
-  git(checkout, "commit", "--quiet", "--all", "--message=Round up");
-  const head = { sha: git(checkout, "rev-parse", "HEAD"), ref: "mine" };
-  git(checkout, "switch", "--quiet", "--detach", "main");
-  git(checkout, "merge", "--quiet", "--no-ff", "--no-edit", "mine");
-  git(checkout, "push", "--quiet", repository.gitDir, "HEAD:refs/pull/1/merge");
-  const run = await github.run(recipe("Review a person's pull request"), {
-    event: "pull_request",
-    ref: "refs/pull/1/merge",
-    payload: { pull_request: { head, base: { ref: "main" } } },
-  });
+  const app = github.add("Acme/Shop", shopFiles);
+  const files = { "src/totals.js": shopFiles["src/totals.js"].replace("return ", "return 1 + ") };
+  const run = await github.run(recipe("Review a person's pull request"), pullRequest(app, "mine", files));
   expect(run.log).toMatch(/Rejected by review[\s\S]*1 ended as rejected/);
   expect([run.exitCode, run.writes]).toEqual([1, []]);
 });
@@ -129,11 +128,52 @@ test("three repositories are served at once, with one diff, and one's failure st
 });
 
 test("the root action reports in one step, and writes nothing", async () => {
-  const github = actions({ v1: product.dir });
-  github.add("Acme/Web", SMALL_APP);
+  const github = warm();
+  github.add("Acme/Billing", SMALL_APP);
   const run = await github.run(recipe("A report in one step"), { event: "pull_request" });
   succeeded(run);
   expect(run.log).toContain("1 site broken today");
   expect(run.log).toMatch(/::set-output:: sarif=.*driftpatch\.sarif/);
   expect(run.writes).toEqual([]);
+});
+
+test("a dependency bot's bump gets the pin and the code as a pull request against its branch", async () => {
+  const github = warm();
+  const app = github.add("Acme/Billing", {
+    ...SMALL_APP,
+    "package.json": SMALL_APP["package.json"].replace("18.5.0", "17.7.0"),
+    "billing.js": SMALL_APP["billing.js"].replace(
+      "STRIPE_KEY",
+      'STRIPE_KEY, { apiVersion: "2025-02-24.acacia" }',
+    ),
+  });
+  const bots = "dependabot/npm_and_yarn/stripe-18.5.0";
+  const event = pullRequest(app, bots, { "package.json": SMALL_APP["package.json"] }, "dependabot[bot]");
+  const before = branchesOf(app.repository).get(bots);
+  const workflow = recipe("Finish a dependency bot's pull request");
+
+  const forked = structuredClone(event);
+  forked.payload.pull_request.head.repo.full_name = "stranger/Billing";
+  const skipped = await github.run(workflow, forked);
+  expect([skipped.exitCode, skipped.writes], skipped.log).toEqual([0, []]);
+
+  succeeded(await github.run(workflow, event));
+  expect(pullsOf(app.repository)).toMatchObject([{ pull: { base: bots, draft: true } }]);
+  const range = [bots, pullsOf(app.repository)[0].pull.branch];
+  expect(bareGit(app.repository, ["diff", "--name-only", ...range])).toBe("billing.js\n");
+  expect(bareGit(app.repository, ["diff", ...range])).toMatch(
+    /^\+.*2025-08-27\.basil.*^\+.*items\.data\[0\]/ms,
+  );
+  expect(branchesOf(app.repository).get(bots)).toBe(before);
+});
+
+test("spec-diff alone fails a pull request that breaks the repository's own spec", async () => {
+  const spec = (...paths) =>
+    `openapi: 3.0.3\ninfo: { title: Pets, version: "1" }\npaths:\n${paths.map((path) => `  ${path}: { get: { responses: { "200": { description: Pets } } } }\n`).join("")}`;
+  const github = actions({ v1: product.dir });
+  const app = github.add("Acme/Pets", { "openapi.yaml": spec("/cats", "/dogs") });
+  const event = pullRequest(app, "no-dogs", { "openapi.yaml": spec("/cats") });
+  const run = await github.run(recipe("Check your own spec"), event);
+  expect(run.log).toMatch(/::error .*file=openapi\.yaml,line=\d+::.*\/dogs/);
+  expect(run.exitCode).toBe(1);
 });

@@ -23,7 +23,9 @@ await runAction(async (step) => {
   if (flag("summary") && run.index) {
     const { buildIndex } = await import("@driftpatch/core/code/index/code-index");
     const { indexSummary } = await import("@driftpatch/core/report/index-summary");
-    await writeSummary(indexSummary(await buildIndex(step.context)), "`driftpatch risk` prints the rest.");
+    // The stage's own counts: by now every file comes from the cache.
+    const index = { ...(await buildIndex(step.context)), counts: run.index };
+    await writeSummary(indexSummary(index), "`driftpatch risk` prints the rest.");
   }
   return [];
 });

@@ -13,12 +13,17 @@ export const STORE = join(ROOT, "node_modules/.cache/driftpatch-registry");
 const run = promisify(execFile);
 
 /** What `driftpatch/driftpatch@v1` would be if it were released from this checkout. The packages must be built. */
-export async function bundledProduct(): Promise<{ dir: string; remove(): void }> {
-  const dir = mkdtempSync(join(tmpdir(), "driftpatch-product-"));
+export async function bundledProduct(): Promise<{ dir: string; cache: string; remove(): void }> {
+  const parent = mkdtempSync(join(tmpdir(), "driftpatch-product-"));
+  const dir = join(parent, "v1");
   for (const path of ["action.yml", "actions", ".github/workflows"])
     cpSync(join(ROOT, path), join(dir, path), { recursive: true });
   await run(process.execPath, [join(ROOT, "scripts/bundle.js"), join(dir, "dist/actions")]);
-  return { dir, remove: () => rmSync(dir, { recursive: true, force: true }) };
+  return {
+    dir,
+    cache: join(parent, "cache"),
+    remove: () => rmSync(parent, { recursive: true, force: true }),
+  };
 }
 
 /** Runs the command line with empty caches, outside the namespace, to store every package that the same run needs inside. */

@@ -22,8 +22,8 @@ const FOLDERS: Record<CoreStageName, string[]> = {
 
 /** Runs a stage between a restore and a save. A cache that fails costs time and nothing else. */
 export async function runCachedStage(name: CoreStageName, run: Run, step: Step): Promise<Run> {
-  const cache = process.env.ACTIONS_RUNTIME_TOKEN ? await import("@actions/cache") : undefined;
-  if (!cache?.isFeatureAvailable()) return runStage(name, run, step.context);
+  const { cache } = step;
+  if (!cache) return runStage(name, run, step.context);
   const each = async (verb: string, work: (entry: Entry) => Promise<void>): Promise<void> => {
     for (const folder of FOLDERS[name]) {
       await work(entryOf(folder, step)).catch((error) =>
@@ -31,37 +31,35 @@ export async function runCachedStage(name: CoreStageName, run: Run, step: Step):
       );
     }
   };
-  await each("restore", async ({ folder, paths, prefix, note }) => {
+  await each("restore", async ({ folder, prefix, note }) => {
     if (existsSync(note)) return;
-    const key = await cache.restoreCache(paths, prefix, [prefix]);
+    const key = await cache.restore(folder, prefix);
     if (key) say(`Restored the ${folder} cache.`);
-    await mkdir(step.tempDir, { recursive: true });
+    await mkdir(step.cacheDir, { recursive: true });
     await writeFile(note, key ?? "");
   });
   const next = await runStage(name, run, step.context);
-  await each("save", async ({ folder, dir, paths, prefix, note }) => {
+  await each("save", async ({ folder, dir, prefix, note }) => {
     if (!existsSync(dir) || (step.served && folder === "surfaces")) return;
     const key = prefix + (await prunedDigest(dir));
-    if (key === (await readFile(note, "utf8"))) return;
+    if (key === (await readFile(note, "utf8").catch(() => ""))) return;
     await writeFile(note, key);
-    await cache.saveCache(paths, key);
+    await cache.save(folder, key);
   });
   return next;
 }
 
 /** `note` is a file that holds the key which this job last restored or saved. */
-type Entry = { folder: string; dir: string; paths: string[]; prefix: string; note: string };
+type Entry = { folder: string; dir: string; prefix: string; note: string };
 
-function entryOf(folder: string, { cacheDir, cachePath, tempDir, served }: Step): Entry {
+function entryOf(folder: string, step: Step): Entry {
   // Repositories that one workflow serves share its cache, and only the surfaces are the same for all.
-  const owner = served && folder !== "surfaces" ? sha256(served.toLowerCase()).slice(0, 16) : "own";
-  const path = `${cachePath}/${folder}`;
+  const served = folder === "surfaces" ? "" : (step.served ?? "").toLowerCase();
   return {
     folder,
-    dir: join(cacheDir, folder),
-    paths: [path],
-    prefix: `driftpatch-${folder}-${process.platform}-${owner}-`,
-    note: join(tempDir, `cache-${sha256(path).slice(0, 16)}`),
+    dir: join(step.cacheDir, folder),
+    prefix: `driftpatch-${folder}-${process.platform}-${sha256(served, "\0", step.folder).slice(0, 16)}-`,
+    note: join(step.cacheDir, `${folder}.key`),
   };
 }
 

@@ -9,7 +9,6 @@ import type { Run } from "@driftpatch/core/run/record/run";
 import { RUN_FILE, readRun } from "@driftpatch/core/run/run-directory";
 import { flag, input } from "./inputs.ts";
 import type { Step } from "./step.ts";
-import { transportOf } from "./transport.ts";
 
 export const SARIF_FILE = "driftpatch.sarif";
 
@@ -47,7 +46,7 @@ async function download(name: string, step: Step): Promise<void> {
   }
   let dir: string;
   try {
-    dir = await transportOf(step).download(name);
+    dir = await step.transport.download(name);
   } catch (error) {
     throw new OutsideError(
       `The earlier job's run, \`${name}\`, could not be fetched (${messageOf(error)}).`,
@@ -83,10 +82,11 @@ export async function handOver(run: Run, step: Step): Promise<void> {
   const attachments = Object.keys(run.attachments).map((file) => join("attachments", file));
   const files = [RUN_FILE, PATCH_FILE, SARIF_FILE, "report.json", "summary.md", ...attachments];
   try {
-    await transportOf(step).upload(
+    await step.transport.upload(
       name,
       runDir,
       files.filter((file) => existsSync(join(runDir, file))),
+      run.stages.includes("impact-review"),
     );
     setOutput("artifact", name);
   } catch (error) {

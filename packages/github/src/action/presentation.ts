@@ -14,8 +14,12 @@ import { writeSummary } from "./job-summary.ts";
 import type { Step } from "./step.ts";
 
 /** Shows a finished run: the job summary, annotations, and the `outcomes` and `sarif` outputs. */
-export async function present(run: Run, { context, runDir, folder }: Step): Promise<void> {
-  const [headline, ...rest] = summaryOf(run, context.config, patchOf(run, context.repo)).split("\n\n");
+export async function present(run: Run, { context, runDir, folder, transport }: Step): Promise<void> {
+  const { config, repo } = context;
+  // With no artifact to hold it, a patch that no pull request got survives as the suggestion of autonomy 1.
+  const suggests = !transport.visible && run.pullRequests.some((pull) => pull.url === undefined);
+  const summary = summaryOf(run, suggests ? { ...config, autonomy: 1 } : config, patchOf(run, repo));
+  const [headline, ...rest] = summary.split("\n\n");
   const pulls = run.pullRequests.map(
     ({ group, number, url, note }) =>
       `- ${url ? link(`Pull request ${number}`, url) : "No pull request"} for ${code(group)}: ${prose(note)}`,

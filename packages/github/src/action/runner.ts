@@ -1,7 +1,9 @@
-import { homedir, tmpdir } from "node:os";
+import { tmpdir } from "node:os";
 import { join, relative, resolve, sep } from "node:path";
 import { sha256 } from "@driftpatch/core/run/hash";
+import { type CacheService, cacheServiceFor } from "./cache-service.ts";
 import { input } from "./inputs.ts";
+import { type Transport, transportOf } from "./transport.ts";
 
 /** Where things are on the runner. */
 export type Runner = {
@@ -12,8 +14,9 @@ export type Runner = {
   /** Emptied by the runner after the job. */
   tempDir: string;
   cacheDir: string;
-  /** `cacheDir`, spelt with `~`: a cache entry is found only under the spelling that saved it. */
-  cachePath: string;
+  /** Absent on a runner that has none. */
+  cache?: CacheService;
+  transport: Transport;
   runUrl?: string;
   /** The other repository that is checked out, in a workflow that serves many. */
   served?: string;
@@ -24,16 +27,16 @@ export function runnerOf(env: NodeJS.ProcessEnv): Runner {
   const workspace = GITHUB_WORKSPACE ?? process.cwd();
   const repo = resolve(workspace, input("path") ?? ".");
   const inside = relative(workspace, repo).split(sep).join("/");
-  // A self-hosted runner keeps its home folder, and may serve other repositories.
-  const cacheFolder = `.cache/driftpatch-actions/${sha256(GITHUB_REPOSITORY.toLowerCase(), "\0", inside).slice(0, 16)}`;
   const tempDir = join(RUNNER_TEMP ?? tmpdir(), "driftpatch");
+  const cacheDir = join(tempDir, `cache-${sha256(inside).slice(0, 16)}`);
   return {
     repo,
     folder: inside && `${inside}/`,
     runDir: resolve(workspace, input("run-dir") ?? join(tempDir, "run")),
     tempDir,
-    cacheDir: join(homedir(), cacheFolder),
-    cachePath: `~/${cacheFolder}`,
+    cacheDir,
+    cache: env.ACTIONS_CACHE_URL || env.ACTIONS_RESULTS_URL ? cacheServiceFor(cacheDir) : undefined,
+    transport: transportOf(GITHUB_SERVER_URL, tempDir),
     runUrl: GITHUB_RUN_ID && `${GITHUB_SERVER_URL}/${GITHUB_REPOSITORY}/actions/runs/${GITHUB_RUN_ID}`,
     served: env.DRIFTPATCH_REPOSITORY || undefined,
   };

@@ -86,7 +86,10 @@ export async function publish(reviewed: Run, context: Context, options: PublishO
         if (pull?.state === "open" && state !== "closed") open.push(...run.pullRequests.slice(-1));
       } catch (error) {
         const reason = fail(error);
-        const saved = fixes.length > 0 ? " The patch is `changes.patch`, in this run's artifact." : "";
+        const saved =
+          fixes.length > 0
+            ? " The patch is `changes.patch`, in this run's artifact (on Enterprise Server, in its summary)."
+            : "";
         run = noted(settled(run, group, { outcome: "errored", reason }), group, reason + saved);
       }
     }

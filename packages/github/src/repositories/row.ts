@@ -7,7 +7,6 @@ import { sha256 } from "@driftpatch/core/run/hash";
 import type { Run } from "@driftpatch/core/run/record/run";
 import { z } from "zod";
 import type { Runner } from "../action/runner.ts";
-import { transportOf } from "../action/transport.ts";
 
 const ROW_FILE = "row.json";
 
@@ -43,7 +42,7 @@ export async function fileRow(runner: Runner, failures: readonly string[], run?:
     await mkdir(runner.tempDir, { recursive: true });
     const row = rowSchema.parse({ formatVersion: 1, failures: [...new Set(failures)], found });
     await writeFile(join(runner.tempDir, ROW_FILE), JSON.stringify(row));
-    await transportOf(runner).upload(nameOf(runner.served), runner.tempDir, [ROW_FILE]);
+    await runner.transport.upload(nameOf(runner.served), runner.tempDir, [ROW_FILE]);
   } catch (error) {
     warning(`This repository will be missing from the table of all (${messageOf(error)}).`);
   }
@@ -51,7 +50,7 @@ export async function fileRow(runner: Runner, failures: readonly string[], run?:
 
 export async function fetchRow(runner: Runner, repository: string): Promise<Row | undefined> {
   try {
-    const dir = await transportOf(runner).download(nameOf(repository));
+    const dir = await runner.transport.download(nameOf(repository));
     const text = await readFile(join(dir, ROW_FILE), "utf8");
     await rm(dir, { recursive: true, force: true });
     return rowSchema.parse(JSON.parse(text));
