@@ -60,6 +60,20 @@ test.each([
   expect(newFailures(check("vitest"), before, after).map(({ id }) => id)).toEqual(ids);
 });
 
+test.each([
+  ["a renamed test, in a file that the patch edits", ["a", "c"], ["a.test.ts"], []],
+  ["the same, in a file that it does not", ["a", "c"], ["a.ts"], ["b"]],
+  ["two tests that became one", ["c"], ["a.test.ts"], ["a", "b"]],
+])("tests: %s", (_name, passed, edited, ids) => {
+  const failures = newFailures(
+    check("vitest"),
+    ran("passed", [], ["a", "b"]),
+    ran("passed", [], passed),
+    edited,
+  );
+  expect(failures.map(({ id }) => id)).toEqual(ids);
+});
+
 test("a plain command counts only when it passed before", () => {
   expect(newFailures(check(), ran("failed"), ran("failed"))).toEqual([]);
   expect(newFailures(check(), ran("passed"), ran("failed"))).toHaveLength(1);

@@ -1,5 +1,6 @@
+import { posix } from "node:path";
 import type { CheckStatus } from "../../run/record/review.ts";
-import type { Check, CheckResult, SeenFailure } from "./check.ts";
+import type { Check, CheckResult, PassedTest, SeenFailure } from "./check.ts";
 import { kindOf } from "./tools/registry.ts";
 
 const NO_RESULT: Partial<Record<CheckStatus, string>> = {
@@ -15,8 +16,13 @@ export function whyNoResult({ status }: CheckResult): string | undefined {
   return NO_RESULT[status];
 }
 
-/** What fails with the patch and did not without it. A test that no longer runs counts. */
-export function newFailures(check: Check, before: CheckResult, after: CheckResult): SeenFailure[] {
+/** What fails with the patch and did not without it. A test that no longer runs counts. `edited`: the patch's files. */
+export function newFailures(
+  check: Check,
+  before: CheckResult,
+  after: CheckResult,
+  edited: readonly string[] = [],
+): SeenFailure[] {
   const asWhole = (what: string): SeenFailure[] => [
     {
       id: check.name,
@@ -37,7 +43,7 @@ export function newFailures(check: Check, before: CheckResult, after: CheckResul
     case "types":
       return unmatched(before.failures, after.failures);
     case "tests":
-      return [...newlyFailing(before, after), ...vanished(check, before, after)];
+      return [...newlyFailing(before, after), ...vanished(check, before, after, edited)];
   }
 }
 
@@ -66,13 +72,26 @@ function newlyFailing(before: CheckResult, after: CheckResult): SeenFailure[] {
   return after.failures.filter(({ id, file }) => !failed.has(id) && (passed.has(id) || !unloaded.has(file)));
 }
 
-function vanished(check: Check, before: CheckResult, after: CheckResult): SeenFailure[] {
+/** In test files that the patch edits, each new passing test stands for one old one: it was renamed or moved. */
+function vanished(
+  check: Check,
+  before: CheckResult,
+  after: CheckResult,
+  edited: readonly string[],
+): SeenFailure[] {
   const present = new Set([...after.passed, ...after.failures].map(({ id }) => id));
   const alreadyBroken = filesFailingWhole(before);
   const explained = [...filesFailingWhole(after)].filter((file) => !alreadyBroken.has(file));
   const message = "It passed before, and with the patch it is skipped or gone.";
-  return before.passed
-    .filter(({ id, file }) => !present.has(id) && !explained.includes(file))
+  const gone = before.passed.filter(({ id, file }) => !present.has(id) && !explained.includes(file));
+  // Go names a test's folder, not its file.
+  const isEdited = ({ file }: PassedTest): boolean =>
+    edited.some((path) => path === file || (path.endsWith("_test.go") && posix.dirname(path) === file));
+  const known = new Set([...before.passed, ...before.failures].map(({ id }) => id));
+  const fresh = after.passed.filter((test) => !known.has(test.id) && isEdited(test));
+  const isRenamed = gone.filter(isEdited).length <= fresh.length;
+  return gone
+    .filter((test) => !(isRenamed && isEdited(test)))
     .map(({ id, name, file }) => ({ id, check: check.name, test: name, file, message }));
 }
 

@@ -23,6 +23,8 @@ export type Examination = {
 /** Two states of the repository, as changes to the checkout. */
 type States = Record<"before" | "after", readonly FileChange[]>;
 
+type Trials = Record<keyof States, Trial>;
+
 type Examiner = (plan: readonly Planned[], states: States, whole?: boolean) => Promise<Examination>;
 
 /** Unless `whole` is asked for, a failure among the type checks and the affected tests spares the full suites. */
@@ -46,7 +48,7 @@ export function examinerOn(bench: Bench): Examiner {
     }
     const flaky = flakes.get(check) ?? new Set();
     flakes.set(check, flaky);
-    const first = { before, after, failures: newFailures(check, before, after) };
+    const first = { before, after, failures: newFailures(check, before, after, editedBy(trials)) };
     const isKnown = first.failures.every(({ id }) => confirmed.has(id));
     const sides = isKnown ? first : await again(bench, first, trials, flaky);
     for (const { id } of sides.failures) confirmed.add(id);
@@ -73,25 +75,26 @@ export function examinerOn(bench: Bench): Examiner {
   };
 }
 
+function editedBy({ after }: Trials): string[] {
+  return after.changes.map(({ file }) => file);
+}
+
 /** Both sides run again: the baseline may be an old one from the cache, or may have passed by luck. */
-async function again(
-  bench: Bench,
-  first: Sides,
-  trials: Record<"before" | "after", Trial>,
-  flaky: Set<string>,
-): Promise<Sides> {
+async function again(bench: Bench, first: Sides, trials: Trials, flaky: Set<string>): Promise<Sides> {
   const { check } = trials.after;
   const isTypes = kindOf(check) === "types";
   const after = isTypes && !whyNoResult(first.after) ? first.after : await bench.rerun(trials.after);
   if ("skipped" in after) return first;
-  const second = newFailures(check, first.before, after);
+  const second = newFailures(check, first.before, after, editedBy(trials));
   const fresh = second.length === 0 ? first.before : await bench.rerun(trials.before);
   const before = "skipped" in fresh || whyNoResult(fresh) ? first.before : fresh;
   // A run that broke off names no tests, so any failure in the other run bears it out.
   const brokeOff = whyNoResult(first.after) !== undefined || whyNoResult(after) !== undefined;
   const inBoth = ({ id }: SeenFailure): boolean =>
     [first.failures, second].every((run) => run.some((each) => each.id === id));
-  const failures = newFailures(check, before, after).filter((failure) => brokeOff || inBoth(failure));
+  const failures = newFailures(check, before, after, editedBy(trials)).filter(
+    (failure) => brokeOff || inBoth(failure),
+  );
   const lasting = new Set(failures.map(({ id }) => id));
   if (!isTypes && !(brokeOff && lasting.size > 0)) {
     for (const { id } of [...first.failures, ...second]) if (!lasting.has(id)) flaky.add(id);

@@ -50,6 +50,33 @@ test("one untested place keeps the label from the whole fix", async () => {
   ]);
 });
 
+test("a test of one line says nothing of the line beside it", async () => {
+  const period = (from: string) =>
+    `export const renewal = (s) => ({\n  end: ${from}.end,\n  start: ${from}.start,\n});\n`;
+  const files = {
+    ...testing("assert.equal(renewal({ items: [{ end: 2 }] }).end, 2);"),
+    "src/period.js": period("s"),
+  };
+  expect(await labelOf(files, tests, { "src/period.js": period("s.items[0]") })).toEqual([
+    "unverified",
+    because("no passing test depends on `src/period.js:3`"),
+  ]);
+});
+
+test("a suite that gives no result keeps the label away, whatever another suite shows", async () => {
+  expect(await labelOf(shop, [...tests, { run: "exit 1", junit: "out.xml", name: "e2e" }])).toEqual([
+    "unverified",
+    because("`e2e` crashed"),
+  ]);
+});
+
+test("a one-line function keeps its JSDoc types while it is probed", async () => {
+  const period =
+    "/** @param {{ items: { end: number }[] }} subscription */\nexport const f = (subscription) => subscription.end;\n";
+  const files = { ...untested, "tsconfig.json": checkedJs, "src/period.js": period };
+  expect((await labelOf(files, [ownTsc]))[0]).toBe("typecheck-only");
+});
+
 test.each([
   ["is excluded", { "tsconfig.json": checkedJs.replace('["src"]', '["src/money.js"]') }, "does not cover"],
   ["opts out", { "src/period.js": `// @ts-nocheck\n${shop["src/period.js"]}` }, "does not cover"],

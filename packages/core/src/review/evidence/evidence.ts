@@ -11,8 +11,9 @@ import { type PatchedFile, readPatch } from "../patched-file.ts";
 import { decidesInstall } from "../prepare/project.ts";
 import type { Screened } from "../screening.ts";
 import { doubtAboutDeclarations } from "./declarations.ts";
-import { labelOf, type Place, placesIn } from "./places.ts";
-import { MAX_PROVEN_PLACES, prove } from "./proof.ts";
+import { type Claim, claimsOf } from "./mutants.ts";
+import { type Place, placesIn } from "./places.ts";
+import { MAX_CLAIMS, prove } from "./proof.ts";
 import { doubtAboutTypes } from "./type-probe.ts";
 
 export type Earned = Pick<Review, "evidence" | "evidenceReason" | "proof" | "failedBefore">;
@@ -45,24 +46,23 @@ export async function evidenceFor(
       failedBefore,
     };
 
-  const running = places.filter((place) => place.runs && !isPin(desk, fix, place));
-  const isProvable = running.length > 0 && running.length <= MAX_PROVEN_PLACES;
+  // A helper's lines are reached through the lines that call it, so those say more about what is untested.
+  const claims = places
+    .filter((place) => place.runs && !isPin(desk, fix, place))
+    .toSorted((a, b) => Number(a.hunk.before.lines === 0) - Number(b.hunk.before.lines === 0))
+    .flatMap(claimsOf);
+  const gap = gapIn(examination);
+  const isProvable = !gap && claims.length > 0 && claims.length <= MAX_CLAIMS;
   const { tests: proof, unproven } = isProvable
-    ? await prove(running, patched, compared, bench)
+    ? await prove(claims, patched, compared, bench)
     : { tests: [] };
-  // A suite that gave no result may be the one that this patch breaks.
-  const silent = compared.find(
-    ({ check, after }) => kindOf(check) === "tests" && whyNoResult(after) && after.status !== "no-tests",
-  );
-  if (isProvable && !unproven && !silent) {
+  if (isProvable && !unproven) {
     const named = `\`${proof[0]?.replaceAll("`", "'")}\`${proof.length > 1 ? ` and ${proof.length - 1} more` : ""}`;
-    const evidenceReason = `No check found a new failure, and a passing test fails when any changed line is reverted or broken: ${named}.`;
+    const evidenceReason = `No check found a new failure, and a passing test fails when any changed value is reverted or broken: ${named}.`;
     return { evidence: "verified-by-tests", evidenceReason, proof, failedBefore };
   }
 
-  const aboutTests = silent
-    ? `\`${silent.check.name}\` ${whyNoResult(silent.after)}`
-    : doubtAboutTests(compared, running, unproven);
+  const aboutTests = gap ?? doubtAboutTests(compared, claims, unproven);
   const isPatched = (site: Site): boolean =>
     fix.candidate.edits.some((edit) => edit.file === site.file) &&
     (site.verdict === "patched" || fix.candidate.author !== "rule");
@@ -81,16 +81,26 @@ export async function evidenceFor(
   return { evidence: "unverified", evidenceReason, proof, failedBefore };
 }
 
-function doubtAboutTests(compared: readonly Compared[], running: readonly Place[], unproven?: Place): string {
+/** A suite that was not compared with its baseline may be the one that this patch breaks. */
+function gapIn({ compared, skipped }: Examination): string | undefined {
+  for (const { check, before, after } of compared.filter(({ check }) => kindOf(check) === "tests")) {
+    if (whyNoResult(after) && after.status !== "no-tests") return `\`${check.name}\` ${whyNoResult(after)}`;
+    if (whyNoResult(before) && before.status !== "no-tests" && after.failures.length > 0)
+      return `\`${check.name}\` has failures, and without the patch it ${whyNoResult(before)}`;
+  }
+  return skipped.length > 0 ? "some checks could not run" : undefined;
+}
+
+function doubtAboutTests(compared: readonly Compared[], claims: readonly Claim[], unproven?: Claim): string {
   if (!compared.some(({ after }) => after.passed.length > 0)) {
     return compared.some(({ check }) => kindOf(check) === "command")
       ? "no check names a passing test"
       : "no test ran and passed";
   }
-  if (unproven) return `no passing test depends on ${labelOf(unproven)}`;
-  return running.length === 0
+  if (unproven) return `no passing test depends on \`${unproven.file}:${unproven.line}\``;
+  return claims.length === 0
     ? "nothing that a test can feel is changed"
-    : `${running.length} changed places are more than the ${MAX_PROVEN_PLACES} that are tried against tests`;
+    : `${claims.length} changed values are more than the ${MAX_CLAIMS} that are tried against tests`;
 }
 
 /** No test can feel a version pin without the API itself. */

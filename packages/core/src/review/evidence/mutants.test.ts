@@ -1,14 +1,19 @@
 import { expect, test } from "vitest";
 import { readPatch } from "../patched-file.ts";
-import { mutantsOf } from "./mutants.ts";
+import { claimsOf } from "./mutants.ts";
 import { placesIn } from "./places.ts";
 
 const placesOf = async (file, before, after) => placesIn(await readPatch([{ file, before, after }]));
+const mutantsOf = async (place) =>
+  (await Promise.all(claimsOf(place).map((claim) => claim.mutants()))).flat();
 
 test.each([
   ["a.ts", "f(s.end * 2, 1);\n", "f(s.item.end * 2, 1);\n", "f((undefined as any), 1);\n"],
   ["a.js", "x = { a: s.end, b: 1 };\n", "x = { a: endOf(s), b: 1 };\n", "x = { a: undefined, b: 1 };\n"],
   ["a.js", "x = s.end;\n", "x = s.ends;\n", "x = undefined;\n"],
+  ["a.js", "x = s.old.end;\n", "x = s.end;\n", "x = undefined;\n"],
+  ["a.js", "if (s.end) f();\n", "if (s.item.end) f();\n", "if (undefined) f();\n"],
+  ["a.ts", "g()\ns.next();\n", "g()\ns.preview();\n", "g()\nundefined;\n"],
   ["a.py", "save(end=s.end)\r\n", 'save(end=s["items"][0].end)\r\n', "save(end=None)\r\n"],
   [
     "a.go",
@@ -24,6 +29,40 @@ test.each([
 test("a new function is broken and not taken away, which would only show that it is imported", async () => {
   const [place] = await placesOf("a.py", undefined, "def end(s):\n    return s.end\n");
   expect(await mutantsOf(place)).toEqual(["def end(s):\n    return None\n"]);
+});
+
+test.each([
+  [
+    "adjacent entries",
+    "a.js",
+    "x = f({\n a: s.a,\n b: s.b,\n c: 1,\n});\n",
+    "x = f({\n a: s.i.a,\n b: s.i.b,\n c: 1,\n});\n",
+    ["a: undefined,\n b: s.i.b", "a: s.i.a,\n b: undefined"],
+  ],
+  [
+    "two arguments",
+    "a.py",
+    "x = f(s.a, 1, s.b)\n",
+    "x = f(s.i.a, 1, s.i.b)\n",
+    ["f(None, 1, s.i.b)", "f(s.i.a, 1, None)"],
+  ],
+  [
+    "two new functions",
+    "a.js",
+    undefined,
+    "const a = () => 1;\nfunction b() {\n  return 2;\n}\n",
+    ["() => undefined", "return undefined"],
+  ],
+  [
+    "a guard, but not its message or a log",
+    "a.js",
+    "x = s.a;\n",
+    'if (!s.i) throw new Error("No item");\nconsole.log(s.id);\nx = s.i.a;\n',
+    ["if (undefined)", "x = undefined"],
+  ],
+])("%s must each be felt", async (_name, file, before, after, broken) => {
+  const [place] = await placesOf(file, before, after);
+  expect(await mutantsOf(place)).toEqual(broken.map((text) => expect.stringContaining(text)));
 });
 
 test.each([

@@ -1,78 +1,52 @@
 import type { LanguageName } from "../../code/languages/language.ts";
-import { brokenCount, closest, isFunction, overlaps, parse, type Syntax, within } from "../syntax.ts";
-import { around, type Place, spliced } from "./places.ts";
+import { brokenCount, isFunction, parse, type Syntax, within } from "../syntax.ts";
+import { changedValues } from "./changed-values.ts";
+import { type Place, spliced } from "./places.ts";
+
+/** One thing that a test must depend on, with versions of the patched file that lack it. One of them must fail. */
+export type Claim = { file: string; line: number; mutants(): Promise<string[]> };
 
 const GO_ZERO = "\nfunc driftpatchZero[T any](T) (zero T) { return }\n";
 
 /** Nothing, in a form that still compiles where a value of any type is expected. */
-const NOTHING: Record<LanguageName, (value: string, file: string) => string> = {
+const NOTHING: Record<LanguageName, (value: Syntax, file: string) => string> = {
   typescript: (_value, file) => (/\.[cm]?tsx?$/.test(file) ? "(undefined as any)" : "undefined"),
   python: () => "None",
   ruby: () => "nil",
   php: () => "null",
   java: () => "null",
-  go: (value) => `driftpatchZero(${value})`,
+  go: ({ text, parent }) =>
+    parent?.type === "expression_statement" ? `if false { ${text} }` : `driftpatchZero(${text})`,
 };
 
 /**
- * The patched file with one place reverted, then with its new values replaced by nothing. The second is for tests
- * whose data has both the old shape and the new, and for new code.
+ * A place with one changed value is reverted, then broken: the second is for tests whose data has both the old shape
+ * and the new. Reverting several at once would not show which is felt, so each is broken by itself.
  */
-export async function mutantsOf(place: Place): Promise<string[]> {
-  const { file, before = "", after = "", now } = place.file;
-  const values = valuesAt(place);
-  const edits = values.map(({ start, end, text }) => ({
-    start,
-    end,
-    text: now ? NOTHING[now.language](text, file) : "",
-  }));
-  const broken = spliced(after, edits) + (now?.language === "go" ? GO_ZERO : "");
-  const isUsable = values.length > 0 && brokenCount(await parse(file, broken)) <= brokenCount(now);
+export function claimsOf(place: Place): Claim[] {
+  const { file, before = "", now } = place.file;
+  const values = changedValues(place);
   // Taking new code away only shows that its name is needed.
   const isNewCode =
     place.hunk.before.lines === 0 && now?.nodes.some((node) => isFunction(node) && within(node, place.range));
-  const reverted = place.reverted === undefined || (isNewCode && isUsable) ? [] : [place.reverted];
-  const mutants = [...reverted, ...(isUsable ? [broken] : [])];
-  return mutants.length > 0 ? mutants : [before];
+  const reverted = place.reverted ?? before;
+  if (values.length === 0) return [{ file, line: place.line, mutants: async () => [reverted] }];
+  const mayRevert = values.length === 1 && !isNewCode && place.reverted !== undefined;
+  return values.map((value) => ({
+    file,
+    line: value.line,
+    mutants: async () => [...(mayRevert ? [reverted] : []), ...(await withBroken(place, value))],
+  }));
 }
 
-/** A value that is stored, passed or returned. */
-function isValue(node: Syntax): boolean {
-  const { parent, field = "", named, type } = node;
-  if (
-    !parent ||
-    !named ||
-    type === "comment" ||
-    type === "expression_list" ||
-    /spread|splat|keyword_argument/.test(type)
-  )
-    return false;
-  if (field === "body") return /^(arrow_function|lambda)$/.test(parent.type) && type !== "statement_block";
-  if (/^(value|right)$/.test(field)) return /pair|declarator|assignment|keyword_argument/.test(parent.type);
-  if (parent.type === "expression_list") return parent.field !== "left";
-  return /^(return_statement|arguments|argument_list|template_substitution)$/.test(parent.type);
-}
-
-/** The value that holds the change; for whole statements, the outermost values in them. */
-function valuesAt(place: Place): Syntax[] {
-  const { range } = place;
-  if (range.start === range.end && place.hunk.after.lines === 0) return [];
-  const nodes = place.file.now?.nodes ?? [];
-  const holder = around(
-    place,
-    (node) => isValue(node) || /(statement|block|definition|declaration)$/.test(node.type),
-  );
-  if (holder && isValue(holder) && !isFunction(holder)) return [holder];
-  const lines = { start: place.hunk.after.start, end: place.hunk.after.start + place.hunk.after.text.length };
-  const functions = nodes.filter((node) => isFunction(node) && overlaps(node, lines));
-  const values = new Set(
-    nodes.filter(
-      (node) =>
-        isValue(node) &&
-        within(node, lines) &&
-        overlaps(node, range) &&
-        !functions.some((inner) => within(inner, node)),
-    ),
-  );
-  return [...values].filter((node) => !closest(node.parent, (outer) => values.has(outer)));
+/** Empty where that does not parse, since any test would fail on it. */
+async function withBroken(place: Place, value: Syntax): Promise<string[]> {
+  const { file, after = "", now } = place.file;
+  if (!now) return [];
+  const nothing = NOTHING[now.language](value, file);
+  // With no semicolon above it, a statement that begins with a bracket would call the line before.
+  const text =
+    value.parent?.type === "expression_statement" && nothing.startsWith("(") ? "undefined" : nothing;
+  const broken = spliced(after, [{ ...value, text }]) + (now.language === "go" ? GO_ZERO : "");
+  return brokenCount(await parse(file, broken)) <= brokenCount(now) ? [broken] : [];
 }

@@ -1,18 +1,17 @@
 import type { FileChange } from "../../patch/edits.ts";
 import type { Bench } from "../checks/bench.ts";
 import type { Compared } from "../checks/examination.ts";
-import { mutantsOf } from "./mutants.ts";
-import type { Place } from "./places.ts";
+import type { Claim } from "./mutants.ts";
 
-/** Each place costs two runs of its tests or more. */
-export const MAX_PROVEN_PLACES = 25;
+/** Each costs two runs of its tests or more. */
+export const MAX_CLAIMS = 25;
 
-/** `unproven` is the first place on which no test depends; the search ends there. */
-export type Proof = { tests: string[]; unproven?: Place };
+/** `unproven` is the first claim on which no test depends; the search ends there. */
+export type Proof = { tests: string[]; unproven?: Claim };
 
-/** For each place, a test that passes on `patched` and fails, twice, once that place is reverted or broken. */
+/** For each claim, a test that passes on `patched` and fails, twice, on one of its mutants. */
 export async function prove(
-  places: readonly Place[],
+  claims: readonly Claim[],
   patched: readonly FileChange[],
   compared: readonly Compared[],
   bench: Bench,
@@ -23,14 +22,14 @@ export async function prove(
     ...suites.map((suite) => ({ suite, only: [] })),
   ];
 
-  async function witnessOf(place: Place): Promise<string | undefined> {
-    const mutants = selections.length > 0 ? await mutantsOf(place) : [];
+  async function witnessOf(claim: Claim): Promise<string | undefined> {
+    const mutants = selections.length > 0 ? await claim.mutants() : [];
     for (const { suite, only } of selections) {
       const control = await bench.run({ check: suite.check, only, changes: patched });
       if ("skipped" in control) continue;
       const passing = new Set(control.passed.map(({ id }) => id).filter((id) => !suite.flaky.includes(id)));
       for (const mutant of passing.size > 0 ? mutants : []) {
-        const trial = { check: suite.check, only, changes: withText(patched, place.file.file, mutant) };
+        const trial = { check: suite.check, only, changes: withText(patched, claim.file, mutant) };
         const failingIn = (result: Awaited<ReturnType<Bench["run"]>>): string[] =>
           "skipped" in result ? [] : result.failures.map(({ id }) => id).filter((id) => passing.has(id));
         const once = failingIn(await bench.run(trial));
@@ -43,12 +42,9 @@ export async function prove(
   }
 
   const tests = new Set<string>();
-  // A helper's lines are reached through the lines that call it, so those say more about what is untested.
-  for (const place of places.toSorted(
-    (a, b) => Number(a.hunk.before.lines === 0) - Number(b.hunk.before.lines === 0),
-  )) {
-    const witness = await witnessOf(place);
-    if (witness === undefined) return { tests: [...tests], unproven: place };
+  for (const claim of claims) {
+    const witness = await witnessOf(claim);
+    if (witness === undefined) return { tests: [...tests], unproven: claim };
     tests.add(witness);
   }
   return { tests: [...tests] };

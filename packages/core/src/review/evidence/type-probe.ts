@@ -104,8 +104,8 @@ function probesAt(place: Place, newName: () => string): Probe[] {
         ? `var _ = ${name}; `
         : isOwnLine
           ? `${name}\n${indent.replace("\uFEFF", "")}`
-          : `${name}; `;
-    // A JSDoc comment gives its types to whatever follows it.
+          : `${name};${now.language === "python" ? " " : "\n"}`;
+    // A JSDoc comment gives its types to whatever follows it, and only from a line of its own.
     const siblings = statement.parent?.children ?? [];
     const doc = siblings[siblings.indexOf(statement) - 1];
     const { start } = doc?.text.startsWith("/**") ? doc : statement;
