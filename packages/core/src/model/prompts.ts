@@ -19,7 +19,7 @@ const EDIT_FORMATS = {
   diff: `Write edits as a unified diff: \`--- a/path\` and \`+++ b/path\` (\`/dev/null\` for a new or deleted file), then hunks with three lines of context. Context and removed lines must match the file exactly, and each hunk's header must count its lines correctly.`,
 };
 
-const EXCERPTS = `You see parts of the repository. A <file> block has the exact text of the lines that it names, an <outline> lists a file's other definitions by line, and the <map> lists the most related files. If you must read more, put it all in \`needs\` at once.`;
+const EXCERPTS = `You see parts of the repository. A <file> block has the exact text of the lines that it names, an <outline> lists a file's other definitions by line, <leads> are matching lines of further files, and the <map> lists the most related files. If you must read more, put it all in \`needs\` at once.`;
 
 export function plannerPrompt(config: Config): string {
   return paragraphs(

@@ -3,13 +3,19 @@ import type { CodeIndex } from "../../code/index/code-index.ts";
 import { repoMap } from "../../code/index/repo-map.ts";
 import type { Definition } from "../../code/index/symbols.ts";
 import { isTestFile } from "../../code/test-files.ts";
+import type { Workspace } from "../edit/workspace.ts";
 import type { Excerpts, Lines } from "./excerpts.ts";
+import { leadsIn } from "./leads.ts";
 import { tagged } from "./quoting.ts";
 import { relatedTests } from "./related-tests.ts";
+import { tokensIn } from "./tokens.ts";
 
 /** A file that the work is probably about, with its likeliest parts first. */
 export type Target = { path: string; symbols: readonly Definition[]; passages?: readonly Lines[] };
 
+/** The first few are shown, and the rest are leads of two lines each. */
+export const MAX_LOCATED = 20;
+const LEADS_SHARE = 0.1;
 /** Shares of the budget. A part that leaves some of its share hands it to the next. */
 const TARGET_SHARES = [0.26, 0.14, 0.08, 0.06, 0.06];
 const UNTIL_TESTS = 0.73;
@@ -25,13 +31,17 @@ const MAX_ROOT_ENTRIES = 60;
 const MANIFESTS = ["package.json", "pyproject.toml", "go.mod", "Gemfile", "composer.json", "pom.xml"];
 const HOUSE_RULES = ["AGENTS.md", "CLAUDE.md"];
 
-/** Fills what is left of `excerpts`: targets, their tests, what they use, their callers, and the map. */
+/** Fills what is left of `excerpts`: targets, leads, their tests, what they use, their callers, and the map. */
 export function gatherContext(
-  index: CodeIndex,
+  workspace: Workspace,
   excerpts: Excerpts,
   located: readonly Target[],
   request: string,
 ): void {
+  const { index } = workspace;
+  const further = located.slice(TARGET_SHARES.length, MAX_LOCATED).map(({ path }) => path);
+  const leads = tagged("leads", leadsIn(workspace, further, request).join("\n"));
+  if (further.length > 0 && tokensIn(leads) <= excerpts.left() * LEADS_SHARE) excerpts.addNote(leads);
   const budget = excerpts.left();
   const roomUntil = (share: number): number => excerpts.left() - budget * (1 - share);
   const targets = located.slice(0, TARGET_SHARES.length);
@@ -55,7 +65,8 @@ export function gatherContext(
 
   const leading = targets.flatMap((target) => target.symbols.slice(0, SYMBOLS_PER_TARGET));
   const addNeighbours = (neighbours: readonly Definition[], why: string, until: number): void => {
-    for (const neighbour of neighbours) {
+    // A field is one line, and is mostly matched by its name alone.
+    for (const neighbour of neighbours.filter(({ kind }) => kind !== "field")) {
       excerpts.addDefinition(neighbour, why, Math.min(roomUntil(until), budget * NEIGHBOUR_SHARE));
     }
   };

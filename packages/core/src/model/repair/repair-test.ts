@@ -59,7 +59,7 @@ export async function repairTest(workshop: Workshop, command: string, result: st
     const excerpts = createExcerpts(workspace, config.model.contextTokens);
     for (const test of tests)
       addTarget(excerpts, test, "fails", (config.model.contextTokens * TESTS_SHARE) / tests.length);
-    gatherContext(workspace.index, excerpts, targets, trace);
+    gatherContext(workspace, excerpts, targets, trace);
     const write = createWriter({
       model,
       workspace,

@@ -2,14 +2,13 @@ import type { CodeIndex } from "../../code/index/code-index.ts";
 import type { Definition } from "../../code/index/symbols.ts";
 import { isTestFile } from "../../code/test-files.ts";
 import type { Failure } from "../../run/record/review.ts";
-import type { Target } from "../context/gather.ts";
+import { MAX_LOCATED, type Target } from "../context/gather.ts";
 import { casesAbout } from "../context/related-tests.ts";
 import { locate } from "../locate/locate.ts";
 
 /** A wrong value leaves no frame in the trace, so calls are followed this far from the failing test. */
 const MAX_CALL_DEPTH = 4;
 const DECAY_PER_CALL = 0.6;
-const MAX_LOCATED = 10;
 
 /** The failing tests' own code. A test that is a callback has no definition, so it is found by its name's words. */
 export function failingTests(index: CodeIndex, failures: readonly Failure[]): Target[] {

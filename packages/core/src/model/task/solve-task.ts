@@ -5,7 +5,7 @@ import { agentAuthor } from "../agent/agent.ts";
 import { type Judgement, type Pursuit, pursue } from "../attempts.ts";
 import { createBudget } from "../client/budget.ts";
 import { createExcerpts } from "../context/excerpts.ts";
-import { gatherContext } from "../context/gather.ts";
+import { gatherContext, MAX_LOCATED } from "../context/gather.ts";
 import { bullets, paragraphs, tagged } from "../context/quoting.ts";
 import { locate } from "../locate/locate.ts";
 import type { Author } from "../proposal.ts";
@@ -13,7 +13,6 @@ import type { Workshop } from "../workshop.ts";
 import { undelegable } from "./admission.ts";
 import { plannedAuthor } from "./planned-author.ts";
 
-const MAX_LOCATED = 10;
 /** A file that scores this near the best one is as likely to be the task's subject. */
 const LEADING_SHARE = 0.8;
 const MAX_LEADING = 3;
@@ -55,7 +54,7 @@ export async function solveTask(workshop: Workshop, task: Task, result: string):
     if (config.model.strategy === "agent")
       return agentAuthor({ model, workspace, reviewer, request, targets, admit });
     const excerpts = createExcerpts(workspace, config.model.contextTokens);
-    gatherContext(workspace.index, excerpts, targets, text);
+    gatherContext(workspace, excerpts, targets, text);
     return plannedAuthor(
       { model, workspace, excerpts, opening: paragraphs(excerpts.flush(), request) },
       admit,
