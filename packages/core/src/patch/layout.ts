@@ -1,6 +1,5 @@
 import { diffLines } from "diff";
 import type { Range } from "../code/languages/printer.ts";
-
 import type { Fix } from "../run/record/fix.ts";
 import { applyReplacements } from "./edits.ts";
 import { formatterFor } from "./formatters.ts";
@@ -91,6 +90,11 @@ function trimmed(hunk: Hunk, patched: string): Hunk {
   return { start, end, text };
 }
 
+function isRealignment({ start, end, text }: Hunk, patched: string): boolean {
+  const squeezed = (lines: string): string => lines.replace(/: +/g, ": ");
+  return squeezed(text) === squeezed(patched.slice(start, end));
+}
+
 /** Folds the hunks that meet an edit into the edits, which stay offsets into the unpatched text. */
 function withHunks(
   edits: readonly Replace[],
@@ -105,6 +109,16 @@ function withHunks(
     return before ? before.edit.end + (at - before.end) : at;
   };
   const meets = (a: Range, b: Range): boolean => a.start <= b.end && b.start <= a.end;
+  const isOffLimits = ({ start, end }: Range): boolean => {
+    const lines = {
+      start: text.lastIndexOf("\n", start - 1) + 1,
+      end: Math.max(end, text.indexOf("\n", end)),
+    };
+    return offLimits.some(
+      (range) => range.start <= lines.end && (range.end > lines.start || range.start > lines.start),
+    );
+  };
+  const realigned: Replace[] = [];
   const regions: (Range & { members: Placed[]; hunks: Hunk[] })[] = [];
   for (const lines of hunks) {
     const hunk = trimmed(lines, patched);
@@ -112,7 +126,14 @@ function withHunks(
       (one) => one.start < lines.end && lines.start < Math.max(one.end, one.start + 1),
     );
     const home = onLines.find((one) => one.start <= hunk.start && hunk.end <= one.end);
-    if (onLines.length === 0) continue;
+    if (onLines.length === 0) {
+      // A longer or shorter key moves the column of its neighbours' values.
+      const range = { start: original(hunk.start), end: original(hunk.end) };
+      const [edit] = edits;
+      if (edit && isRealignment(lines, patched) && !isOffLimits(range))
+        realigned.push({ ...edit, ...range, text: hunk.text });
+      continue;
+    }
     const reach = home ?? {
       start: Math.min(hunk.start, ...onLines.map((one) => one.start)),
       end: Math.max(hunk.end, ...onLines.map((one) => one.end)),
@@ -131,7 +152,7 @@ function withHunks(
       });
     } else regions.push({ ...range, members, hunks: [hunk] });
   }
-  let result = [...edits];
+  let result = [...edits, ...realigned];
   for (const { start, end, members, hunks: own } of regions) {
     const [first] = members;
     const last = members.at(-1);
@@ -139,11 +160,7 @@ function withHunks(
     const from = start < first.start ? original(start) : first.edit.start;
     const to = end > last.end ? original(end) : last.edit.end;
     const alone = members.length === 1 && from === to && first.edit.text.includes("\n");
-    const lines = { start: text.lastIndexOf("\n", from - 1) + 1, end: Math.max(to, text.indexOf("\n", to)) };
-    const shared = offLimits.some(
-      (range) => range.start <= lines.end && (range.end > lines.start || range.start > lines.start),
-    );
-    if (shared && !alone) continue;
+    if (!alone && isOffLimits({ start: from, end: to })) continue;
     const inner = own.map((hunk) => ({
       ...first.edit,
       start: hunk.start - start,

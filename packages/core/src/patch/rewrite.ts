@@ -90,7 +90,9 @@ async function gather(
     }
   }
   candidates.sort((a, b) => a.site.file.localeCompare(b.site.file, "en") || a.site.start - b.site.start);
-  return { candidates, files };
+  const keyOf = ({ result, site }: Candidate): string => `${result}\n${site.file}`;
+  const both = new Set(candidates.filter(({ site }) => site.gate === "allowed-both").map(keyOf));
+  return { candidates: candidates.map((one) => ({ ...one, nearBothShapes: both.has(keyOf(one)) })), files };
 }
 
 function rewriteCode(candidates: readonly Candidate[], files: Map<string, Source>): Rewrite[] {

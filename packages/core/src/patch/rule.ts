@@ -17,6 +17,8 @@ export type Candidate = Source & {
   node: Node;
   /** The price whose item stands for a list, where the config names one. */
   price: string | undefined;
+  /** A read of the same field in this file must accept both shapes. */
+  nearBothShapes?: boolean;
   /** The request parameter that expands fields, where the provider has one. */
   expandParameter: string | undefined;
 };

@@ -2,7 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { readdirSync } from "node:fs";
 import { extname, join, posix } from "node:path";
 import type { Draft, Range, Refusal, Splice } from "../code/languages/printer.ts";
-import { descendants, enclosing } from "../code/languages/printer-text.ts";
+import { descendants, enclosing, rangeOf } from "../code/languages/printer-text.ts";
 import { languageOf } from "../code/languages/registry.ts";
 import { loadParser, type Tree } from "../code/parser.ts";
 import { readBytes, readSource } from "../code/source.ts";
@@ -42,7 +42,7 @@ export function openSources(repo: string, places: readonly Place[]): Sources {
     };
     scopes.set(scopeKey, scope);
     const here = places.filter((place) => place.file === file);
-    const locals = new Set<string>();
+    const locals: (Range & { name: string })[] = [];
     const draft: Draft = {
       path: file,
       text,
@@ -63,8 +63,10 @@ export function openSources(repo: string, places: readonly Place[]): Sources {
             (name) => name.text,
           ),
         );
-        const name = freeName(wanted, (one) => used.has(one) || locals.has(`${block.id}:${one}`));
-        locals.add(`${block.id}:${name}`);
+        // In a block inside another, the same name would hide the outer one's value.
+        const visible = locals.filter(({ start, end }) => start < block.endIndex && block.startIndex < end);
+        const name = freeName(wanted, (one) => used.has(one) || visible.some((local) => local.name === one));
+        locals.push({ ...rangeOf(block), name });
         return name;
       },
     };
@@ -88,7 +90,7 @@ export function openSources(repo: string, places: readonly Place[]): Sources {
 type Helper = { name: string; splices: Splice[] };
 type Scope = { text: string; helpers: Map<string, Helper> };
 
-function defineHelper(scope: Scope, wanted: string, define: (name: string) => Splice[]): Helper {
+function defineHelper(scope: Scope, wanted: readonly string[], define: (name: string) => Splice[]): Helper {
   const taken = new Set([...scope.helpers.values()].map((helper) => helper.name));
   const name = freeName(
     wanted,
@@ -97,9 +99,10 @@ function defineHelper(scope: Scope, wanted: string, define: (name: string) => Sp
   return { name, splices: define(name) };
 }
 
-function freeName(wanted: string, isTaken: (name: string) => boolean): string {
-  let name = wanted;
-  for (let count = 2; isTaken(name); count += 1) name = `${wanted}${count}`;
+function freeName(wanted: readonly string[], isTaken: (name: string) => boolean): string {
+  const [first = ""] = wanted;
+  let name = wanted.find((one) => !isTaken(one)) ?? first;
+  for (let count = 2; isTaken(name); count += 1) name = `${first}${count}`;
   return name;
 }
 

@@ -14,6 +14,17 @@ function strandedBy({ site, printer }: Candidate, others: readonly Site[]): Site
   });
 }
 
+/** In `"invoice.subscription"`, a path that begins with a removed field is refused whatever follows it. */
+function inSameString({ site, draft }: Candidate, others: readonly Site[]): Site | undefined {
+  const between = (other: Site): string =>
+    draft.text.slice(Math.min(site.end, other.end), Math.max(site.start, other.start));
+  return site.kind === "expand"
+    ? others.find(
+        (other) => other.file === site.file && other.line === site.line && /^[\w.]*$/.test(between(other)),
+      )
+    : undefined;
+}
+
 /** Drops each rewrite whose partner is left, such as an `expand` string without its reads, until none is. */
 export function withoutStranded(
   accepted: readonly Accepted[],
@@ -27,9 +38,14 @@ export function withoutStranded(
       sites.filter((site) => !patched.has(site) && site.origin !== "test" && site.gate !== "not-needed"),
     ]),
   );
+  const allUnpatched = [...unpatched.values()].flat();
   const kept = accepted.filter(({ candidates }) => {
     const partner = candidates
-      .map((candidate) => strandedBy(candidate, unpatched.get(candidate.result) ?? []))
+      .map(
+        (candidate) =>
+          strandedBy(candidate, unpatched.get(candidate.result) ?? []) ??
+          inSameString(candidate, allUnpatched),
+      )
       .find(Boolean);
     if (partner)
       refuse(

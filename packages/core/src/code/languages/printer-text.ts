@@ -29,6 +29,17 @@ export function valueName(lookup: Lookup): string {
   return [...(words.length > 1 ? [] : [holderName(lookup)]), ...words].join("_");
 }
 
+/** Names for a helper, best first, for the case that one is taken. */
+export function helperNames(verb: string, lookup: Lookup): string[] {
+  const full = [holderName(lookup), ...lookup.words].join("_");
+  return [`${verb}_${valueName(lookup)}`, `${verb}_${full}`, `read_${valueName(lookup)}`, `read_${full}`];
+}
+
+/** The lookup as its helper makes it: one helper serves a file's responses and its webhook payloads. */
+export function forHelper<T extends Lookup>(lookup: T): T {
+  return { ...lookup, old: lookup.old ?? lookup.oldNearby };
+}
+
 export function holderName(lookup: Lookup): string {
   return snake(lookup.holder.object.split(".").at(-1) ?? "") || "payload";
 }
@@ -132,17 +143,19 @@ export function fits(line: string, draft: Draft, margin = ""): boolean {
   return layOut([line], margin, draft).replaceAll("\t", "  ").length <= draft.style.width;
 }
 
-/** The node, or the first of the comments that stand directly above it. A file's first line stays first. */
+const FILE_HEADER =
+  /^#!|coding[:=]|frozen_string|@ts-(no)?check|@flow|@jsx|@(jest|vitest)-environment|<reference|-disable\s|-ignore-file|licen[cs]e|copyright/i;
+
+/** The node, or the first of the comments that stand directly above it. A file's header stays first. */
 export function withComments(node: Node, text: string, keeps: RegExp = /^/): Node {
   let top = node;
   for (let above = top.previousSibling; above?.type.endsWith("comment"); above = top.previousSibling) {
     const touches = above.endPosition.row + 1 >= top.startPosition.row;
     if (!touches || !startsLine(text, above.startIndex) || !keeps.test(above.text)) break;
-    if (above.startPosition.row === 0 && /^#!|coding[:=]|frozen_string|@ts-(no)?check|@flow/.test(above.text))
-      break;
     top = above;
   }
-  return top;
+  const heads = !top.previousSibling && FILE_HEADER.test(text.slice(top.startIndex, node.startIndex));
+  return heads ? node : top;
 }
 
 /** A definition above `node` and its comments, followed by `gap` empty lines. */

@@ -29,14 +29,14 @@ export type Draft = {
   sdkPackage: string | undefined;
   /** Whether a site lies here, so that the text may be edited by another rule and cannot be copied. */
   holdsSite(range: Range): boolean;
-  /** The helper for `key`. It is defined on first request, under a name that nothing else has. */
+  /** The helper for `key`. It is defined on first request, under the first wanted name that nothing else has. */
   helper(
     key: string,
-    wanted: string,
+    wanted: readonly string[],
     define: (name: string) => Splice[],
   ): { name: string; splices: Splice[] };
-  /** A name for a new variable in `block`. */
-  local(wanted: string, block: Node): string;
+  /** The first of the wanted names that a new variable in `block` can have. */
+  local(wanted: readonly string[], block: Node): string;
 };
 
 /** The key of an access that takes a list's first element. */
@@ -61,6 +61,8 @@ export type Lookup = {
   branches: Step[][];
   /** The old path, where both shapes must be accepted. */
   old?: Step[];
+  /** The old path, where another read in the file needs both shapes. A helper then serves them both. */
+  oldNearby?: Step[];
   /** What the old read gave where there was no value. With `never`, a missing value must raise. */
   absent: "never" | "null" | "undefined";
   /** The new leaf is an id or an object, and the use needs this one of the two. */
@@ -82,7 +84,12 @@ export type Lookup = {
 };
 
 /** `first` reads the old name. The rewrite replaces everything from there to `last`. */
-export type Reading = Lookup & { first: Access; last: Access };
+export type Reading = Lookup & {
+  first: Access;
+  last: Access;
+  /** The uses of the variable that is given this read. */
+  mentions?: Node[] | undefined;
+};
 
 export type Entry = Range & {
   key: string;
@@ -125,6 +132,8 @@ export type Printer = {
   localOf(value: Node): Node | undefined;
   /** The receiver has the SDK's type under a cast that the rewrite will remove. */
   dropsCast?(reading: Reading, draft: Draft): boolean;
+  /** The receiver is a copy that was made without `key`, or with another value for it. */
+  copiedWithout?(receiver: Node, key: string): boolean;
   /** Reads of one field from one receiver in one function, in order. They are rewritten together or not at all. */
   reads(readings: Reading[], draft: Draft): Written;
   patterns?: {

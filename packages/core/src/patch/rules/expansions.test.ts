@@ -27,6 +27,17 @@ describe("an expand string and its reads", () => {
       /works only together/,
       invoice,
     ],
+    [
+      "a cast that hid null from a use which may not run",
+      `async function f() { ${create(OLD)} const intent = invoice.«payment_intent» as PaymentIntent; if (due) return intent.client_secret; }`,
+      /cast hid/,
+      invoice,
+    ],
+    [
+      "a string that goes through a field which is left",
+      `${create("«expand:paid».«expand:subscription»")}`,
+      /works only together/,
+    ],
     ["a string whose reads are not seen", `${create(OLD)} res.send(sub);`, /depends on what is read/],
     ["a read whose string is not seen", "use(invoice.«payment_intent»?.client_secret);", /was not found/],
     [

@@ -66,14 +66,17 @@ export function planThroughLocal(
   const [parent] = parents;
   if (!parent || parents.some((other) => JSON.stringify(other) !== JSON.stringify(parent))) return undefined;
   if (sameName(name.text, fieldOf(candidate).name) && !sameName(name.text, parent.at(-1)?.name ?? "")) {
-    const renamed = draft.local(printer.spell(parent.at(-1)?.name ?? "", "variable"), name);
+    const renamed = draft.local([printer.spell(parent.at(-1)?.name ?? "", "variable")], name);
     splices.push(...mentions.map((mention) => replace(mention, renamed)));
   }
   const reading = {
     ...wholeLookup(candidate),
     branches: [parent],
     valueType: undefined,
+    words: parent.slice(-1).map((step) => step.name),
+    oldNearby: undefined,
     reshaped: true,
+    mentions: mentions.filter((mention) => mention.id !== name.id),
     first,
     last: first,
   };

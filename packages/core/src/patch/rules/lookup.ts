@@ -46,15 +46,14 @@ export function fieldOf({ change }: Candidate): { name: string; holder: Lookup["
   };
 }
 
-function oldPath(candidate: Candidate, child: readonly string[]): Step[] | undefined {
-  if (candidate.site.gate !== "allowed-both") return undefined;
+function oldPaths(candidate: Candidate, child: readonly string[]): Pick<Lookup, "old" | "oldNearby"> {
   const own = {
     name: fieldOf(candidate).name,
     nullable: candidate.change.wasNullable ?? false,
     optional: true,
     list: false,
   };
-  return [
+  const path = [
     own,
     ...child.map((key) => ({
       name: key.replace("[]", ""),
@@ -63,6 +62,8 @@ function oldPath(candidate: Candidate, child: readonly string[]): Step[] | undef
       list: key.endsWith("[]"),
     })),
   ];
+  if (candidate.site.gate === "allowed-both") return { old: path };
+  return candidate.nearBothShapes && candidate.move.yields === "same" ? { oldNearby: path } : {};
 }
 
 /** The old field's value as a whole, where the replacement is that same value. */
@@ -72,7 +73,7 @@ export function wholeLookup(candidate: Candidate): Lookup {
   const neverNull = change.before !== undefined && !/\bnull\b/.test(change.before);
   return {
     branches: [move.path, ...move.alternatives],
-    old: oldPath(candidate, []),
+    ...oldPaths(candidate, []),
     absent: change.wasNullable ? (neverNull ? "undefined" : "null") : "never",
     price,
     typed: site.typed,
@@ -118,7 +119,9 @@ function whole(candidate: Candidate, first: Access): PlannedRead | Refusal {
     first.fallback &&
     !renamed &&
     lookup.absent !== "never" &&
-    !candidate.printer.types.nulls.includes(first.fallback.type)
+    !candidate.printer.types.nulls.includes(first.fallback.type) &&
+    // Null raised at the next read, so an empty map in its place changes no result.
+    !(/^\{\s*\}$/.test(first.fallback.text) && accessThrough(first.node, candidate.printer))
   ) {
     return {
       left: "The read's default applied to a missing key and not to null, and the new path does not tell those apart.",
@@ -180,7 +183,7 @@ function childRead(
   const reading: Reading = {
     ...wholeLookup(candidate),
     branches: [child.path, ...(pathText(child.path) === pathText(move.path) ? move.alternatives : [])],
-    old: oldPath(candidate, child.keys),
+    ...oldPaths(candidate, child.keys),
     absent: soft ? "undefined" : "never",
     words: [fieldOf(candidate).name, ...child.keys.filter((key) => !key.endsWith("[]"))],
     valueType: undefined,

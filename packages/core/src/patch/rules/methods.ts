@@ -1,7 +1,7 @@
 import type { Call, Entry, Literal, Refusal, Splice, Written } from "../../code/languages/printer.ts";
-import { partsOf, replace, sameName } from "../../code/languages/printer-text.ts";
+import { partsOf, replace, sameName, wordsOf } from "../../code/languages/printer-text.ts";
 import type { Node } from "../../code/parser.ts";
-import type { Step } from "../../run/record/change.ts";
+import type { Move, Step } from "../../run/record/change.ts";
 import { type Candidate, left, type Rewrite, type Source } from "../rule.ts";
 import { moveEntries } from "./entries.ts";
 import { mentionsOf } from "./locals.ts";
@@ -118,6 +118,8 @@ function movesOf(
   const passed = [...(parameters?.later ?? [])];
   for (const entry of parameters?.literal.entries ?? []) {
     const [old, path] = changeOf(entry.key) ?? [];
+    if (path === undefined && isStraggler(entry.key, move.parameters))
+      return { left: `\`${method}\` has nothing in place of \`${entry.key}\`.` };
     if (path === null) return { left: `\`${method}\` has nothing in place of \`${old}\`.` };
     passed.push(path?.join(".") ?? entry.key);
     const steps = path?.map((name) => ({
@@ -137,6 +139,15 @@ function movesOf(
   return {
     left: `\`${method}\` needs one of ${needed.map((name) => `\`${name}\``).join(", ")}, and this call passes none.`,
   };
+}
+
+/** `subscription_prorate` left the API's description early, so it is not among the `subscription_*` that move. */
+function isStraggler(key: string, moved: Move["parameters"]): boolean {
+  const [prefix, more] = wordsOf(key);
+  const family = Object.entries(moved).filter(([old]) => old.startsWith(`${prefix}_`));
+  return (
+    more !== undefined && family.length > 1 && !family.some(([, path]) => sameName(path?.[0] ?? "", key))
+  );
 }
 
 /** The method's own name, and the namespaces before it that change too. */

@@ -34,6 +34,16 @@ describe("a parameter that moves", () => {
     ["a group that is set already", "create({ «parameter:coupon»: a, discounts: [b] });", /set here too/],
     ["a group that is set later", "const p = { «parameter:coupon»: a };\np.discounts = b;", /set elsewhere/],
     ["an empty value, which cleared", 'update({ «parameter:coupon»: code ?? "" });', /cleared/],
+    [
+      "a key that is read back",
+      "const p = { «parameter:coupon»: a };\nlog(p.coupon);",
+      /Line 2 uses `coupon`/,
+    ],
+    [
+      "a renamed key that is deleted",
+      "p.«parameter:features» = a;\nif (b) delete p.features;",
+      /Line 2 uses/,
+    ],
     ["another type", "create({ «parameter:unit_amount»: 5 });", /same value/],
   ]);
 });
@@ -114,6 +124,11 @@ describe("a replaced method", () => {
       "a parameter with no successor",
       "stripe.invoices.«method:retrieveUpcoming»({ subscription, subscription_trial_from_plan: true });",
       /nothing in place/,
+    ],
+    [
+      "a parameter of the moving family that the API no longer describes",
+      "stripe.invoices.«method:retrieveUpcoming»({ subscription, subscription_prorate: true });",
+      /nothing in place of `subscription_prorate`/,
     ],
     [
       "parameters that are passed through",

@@ -1,8 +1,11 @@
 import type { Entry, Literal } from "../../code/languages/printer.ts";
-import { enclosing, pathText, wordsOf } from "../../code/languages/printer-text.ts";
+import { enclosing, field, pathText, wordsOf } from "../../code/languages/printer-text.ts";
 import type { Node } from "../../code/parser.ts";
 import { type Candidate, grouped, left, type Rewrite } from "../rule.ts";
 import { moveEntries } from "./entries.ts";
+import { shareRequest } from "./expansions.ts";
+import { accessAt } from "./lookup.ts";
+import { accessesIn, scopeOf } from "./obstacles.ts";
 
 export type Keyed = { candidate: Candidate; literal: Literal; entry: Entry };
 
@@ -58,20 +61,43 @@ export function rewriteParameters(candidates: readonly Candidate[]): Rewrite[] {
   return [...refused, ...rewrites];
 }
 
-function obstacleTo({ candidate, literal, entry }: Keyed, all: readonly Candidate[]): string | undefined {
-  const { move, printer, draft, site } = candidate;
+/** A later read or delete of the key, through the variable that holds the parameters. */
+function readerOf({ candidate, literal, entry }: Keyed): Node | undefined {
+  const { printer, draft } = candidate;
+  const holder = accessAt(candidate)?.receiver ?? holderOf(literal.node);
+  return accessesIn(scopeOf(candidate), entry.key, candidate).find(
+    ({ receiver, name }) => receiver.text === holder?.text && !printer.assignmentOf(name, draft),
+  )?.node;
+}
+
+function holderOf(literal: Node): Node | undefined {
+  const declaration = enclosing(literal, [
+    "variable_declarator",
+    "assignment",
+    "assignment_expression",
+    "short_var_declaration",
+  ]);
+  return field(declaration, "name") ?? field(declaration, "left");
+}
+
+function obstacleTo(keyed: Keyed, all: readonly Candidate[]): string | undefined {
+  const { candidate, literal, entry } = keyed;
+  const { move, printer, site } = candidate;
   const [head, more] = move.path;
   const path = `\`${pathText(move.path)}\``;
   if (!head || move.yields !== "same") {
     return `${path} does not take the same value.`;
   }
+  const reader = readerOf(keyed);
+  if (reader)
+    return `Line ${reader.startPosition.row + 1} uses \`${entry.key}\` of these parameters by its old name.`;
   if (!more) return undefined;
   const clears =
     /(^|[^"'\\])(""|'')(?!["'])/.test(entry.value?.text ?? "") ||
-    (printer.typing === "checked" && entry.value?.type === "null");
+    (printer.typing !== "decoded" && /^(null|nil)$/.test(entry.value?.type ?? ""));
   if (clears) return `An empty value cleared the old parameter, and does not do that inside ${path}.`;
   // Whichever is set last would win, where the old parameters stood side by side.
-  const scope = enclosing(literal.node, printer.types.functions) ?? draft.root;
+  const scope = scopeOf(candidate);
   const isApart = (start: number): boolean =>
     start >= scope.startIndex &&
     start < scope.endIndex &&
@@ -81,7 +107,8 @@ function obstacleTo({ candidate, literal, entry }: Keyed, all: readonly Candidat
       other.site.file === site.file &&
       other.result !== candidate.result &&
       other.move.path[0]?.name === head.name &&
-      isApart(other.site.start),
+      isApart(other.site.start) &&
+      shareRequest(other.site, site),
   );
   const key = new RegExp(
     `(?<!\\w)(set|add|addAll)?${wordsOf(head.name).join("_?")}?["']?\\]?\\s*[:=(,](?!=)`,

@@ -1,50 +1,16 @@
 import type { Access, Refusal, Splice } from "../../code/languages/printer.ts";
-import {
-  EITHER_SHAPE,
-  enclosing,
-  pathText,
-  unparenthesized,
-  withComments,
-} from "../../code/languages/printer-text.ts";
+import { pathText, unparenthesized } from "../../code/languages/printer-text.ts";
 import type { Node } from "../../code/parser.ts";
 import { type Candidate, grouped, left, type Rewrite } from "../rule.ts";
-import { planThroughLocal } from "./locals.ts";
-import { accessAt, accessThrough, fieldOf, type PlannedRead, planRead, wholeLookup } from "./lookup.ts";
+import { mentionsOf, planThroughLocal } from "./locals.ts";
+import { accessAt, accessThrough, type PlannedRead, planRead, wholeLookup } from "./lookup.ts";
+import { obstacleTo, receiverObstacle, scopeOf, VIEWS } from "./obstacles.ts";
 
 export type Read = {
   candidate: Candidate;
   first: Access | undefined;
   plan: (PlannedRead & { splices?: Splice[] }) | Refusal;
 };
-
-const scopeOf = ({ node, printer, draft }: Candidate): Node =>
-  enclosing(node, printer.types.functions) ?? draft.root;
-
-const VIEWS = {
-  "own-type":
-    "The value has a type of the repository's own here, which lacks the new path. Give it the SDK's type, then run again.",
-  schema:
-    "The value went through a schema that drops unknown keys, so the new path would be missing. Change the schema with the read.",
-  partial: "This is a partial copy that holds only what changed, so the new path would not say the same.",
-};
-
-/** What stands in the way of any rule for this read, whatever its form. */
-function obstacleTo(candidate: Candidate): string | undefined {
-  const { site, draft } = candidate;
-
-  if (site.view && site.view !== "own-type") return VIEWS[site.view];
-  const scope = scopeOf(candidate);
-  const text = draft.text.slice(withComments(scope, draft.text).startIndex, scope.endIndex);
-  if (scope.parent && text.includes(EITHER_SHAPE))
-    return "This function reads the old shape on purpose, beside the new one.";
-  const name = fieldOf(candidate).name.replace(/\W/g, "\\$&");
-  const presence = new RegExp(
-    `["']${name}["']\\s+(not\\s+)?in\\b|(hasattr|hasOwn\\w*|key\\?|respond_to\\?|key_exists|property_exists)[( ][^\\n]{0,80}?["':]${name}\\b`,
-  );
-  return presence.test(text)
-    ? "This function tests whether the old key is present, and that test would now fail and skip the new read."
-    : undefined;
-}
 
 export function planReads(
   candidates: readonly Candidate[],
@@ -62,9 +28,13 @@ function planOne(candidate: Candidate, first: Access | undefined, expanded: bool
   const obstacle = obstacleTo(candidate);
   if (obstacle) return { left: obstacle };
   if (!first) return { left: "No rule rewrites this form of read." };
-  if (printer.useOf(first.node) === "write")
-    return { left: "It is written to or deleted here, and a rule rewrites reads only." };
+  const altered = receiverObstacle(candidate, first);
+  if (altered) return { left: altered };
   const direct = planRead(candidate, first, expanded);
+  const variable = printer.localOf(first.node);
+  if ("reading" in direct && variable) {
+    direct.reading.mentions = mentionsOf(variable, printer)?.filter((mention) => mention.id !== variable.id);
+  }
   const plan =
     "left" in direct && candidate.move.yields !== "same"
       ? (planThroughLocal(candidate, first) ?? direct)
@@ -119,11 +89,15 @@ export function rewriteReads(reads: readonly Read[]): Rewrite[] {
   return together(reads).flatMap((group) => {
     const { printer, draft } = group[0].candidate;
     const stays = group.find((read) => "left" in read.plan)?.candidate;
+    const guarded = group.some((read) => "left" in read.plan && isCondition(read));
     const refused: Rewrite[] = [];
     const ready: (Read & { plan: PlannedRead })[] = [];
     for (const { candidate, first, plan } of group) {
       if ("left" in plan) refused.push(left(plan.left, candidate));
-      else if (stays && (printer.useOf(plan.reading.last.node) === "test" || wasIdOrObject(candidate))) {
+      else if (
+        stays &&
+        (guarded || printer.useOf(plan.reading.last.node) === "test" || wasIdOrObject(candidate))
+      ) {
         refused.push(
           left(`It goes with the use on line ${stays.site.line}, which no rule can rewrite.`, candidate),
         );
@@ -143,6 +117,22 @@ export function rewriteReads(reads: readonly Read[]): Rewrite[] {
       },
     ];
   });
+}
+
+/** `if (intent.charges.data.length > 0)`: while it stays, what it guards never runs. */
+function isCondition({ first, candidate: { printer } }: Read): boolean {
+  for (let access = first; access; access = accessThrough(access.node, printer)) {
+    const counted =
+      /^(length|size|count|any\?|empty\?)$/.test(access.key) ||
+      /^(len|count)\($/.test(callBefore(access.node));
+    if (counted || printer.useOf(access.node) === "test") return true;
+  }
+  return false;
+}
+
+function callBefore(argument: Node): string {
+  const list = argument.parent?.type === "argument" ? argument.parent.parent : argument.parent;
+  return `${list?.previousSibling?.text}${list?.firstChild?.text}`;
 }
 
 /** An id-or-object check reads both, and half of one is of no use. */

@@ -1,4 +1,5 @@
 import type { Step } from "../../../run/record/change.ts";
+import type { Node } from "../../parser.ts";
 import type { Draft, Printer, Reading, Written } from "../printer.ts";
 import {
   along,
@@ -9,7 +10,9 @@ import {
   field,
   helperKey,
   mayStop,
+  partsOf,
   pascal,
+  singular,
   topLevel,
   valueName,
   wordsOf,
@@ -31,7 +34,8 @@ export function read(reading: Reading, accessOf: Printer["accessOf"], draft: Dra
     return { left: "In Go, no rule searches a list for the item with the configured price." };
   const readFurther = last.node.parent && accessOf(last.node.parent)?.receiver.id === last.node.id;
   // Where the old read could not fail, or failed on nil already, a plain path does the same.
-  if (branches.length === 1 && (reading.absent === "never" || readFurther || !mayStop(path))) {
+  const needed = reading.absent === "never" && !(reading.first === last && isZeroTest(last.node));
+  if (branches.length === 1 && (needed || readFurther || !mayStop(path))) {
     return along(reading, pathAfter(path) + (reading.want === "id" ? ".ID" : ""), draft);
   }
   const [head] = path;
@@ -41,7 +45,7 @@ export function read(reading: Reading, accessOf: Printer["accessOf"], draft: Dra
     !head ||
     !result ||
     !reading.holder.type ||
-    branches.some((other) => other[0]?.name !== head.name || other.some((step) => step.list))
+    branches.some((other) => other[0]?.name !== head.name || head.list)
   ) {
     return {
       left: "The new path can be nil part of the way, and the types that a helper would need cannot be named here.",
@@ -49,13 +53,20 @@ export function read(reading: Reading, accessOf: Printer["accessOf"], draft: Dra
   }
   // It takes the first step, which is a pointer whether or not the receiver is one.
   const parameter = camel(head.name);
-  const type = `*${sdk}.${exported(reading.holder.type)}${exported(head.name)}`;
+  const own = path[1]?.list && path[1].name === "data" ? `${singular(head.name)}_list` : head.name;
+  const type = `*${sdk}.${exported(reading.holder.type)}${exported(own)}`;
   const { name, splices } = draft.helper(
     helperKey(reading),
-    camel(`${valueName(reading)}_from_${head.name}`),
+    ["from", "in"].map((link) => camel(`${valueName(reading)}_${link}_${head.name}`)),
     (chosen) => {
       const lines = branches.flatMap(([, ...steps]) => {
-        const tests = steps.map((_, index) => `${parameter}${pathAfter(steps.slice(0, index))} != nil`);
+        const tests = steps.flatMap((step, index) => {
+          const above = parameter + pathAfter(steps.slice(0, index));
+          return [
+            ...(steps[index - 1]?.list ? [] : [`${above} != nil`]),
+            ...(step.list ? [`len(${above}.${exported(step.name)}) > 0`] : []),
+          ];
+        });
         return [`\tif ${tests.join(" && ")} {`, `\t\treturn ${parameter}${pathAfter(steps)}`, "\t}"];
       });
       const signature = `func ${chosen}(${parameter} ${type}) ${result.type} {`;
@@ -63,6 +74,14 @@ export function read(reading: Reading, accessOf: Printer["accessOf"], draft: Dra
     },
   );
   return [...splices, ...around(last.node, reading.first.receiver, `${name}(`, `.${exported(head.name)})`)];
+}
+
+/** An object that was not expanded has zeros for its fields, and code tests for those where others test for null. */
+function isZeroTest({ parent }: Node): boolean {
+  return (
+    /^([=!<>]=|>)$/.test(field(parent, "operator")?.text ?? "") &&
+    partsOf(parent).some((side) => side.text === "0")
+  );
 }
 
 /** The name that the file gives the SDK's root package. */

@@ -34,6 +34,18 @@ func invoiceSubscriptionFromParent(parent *stripe.InvoiceParent) *stripe.Subscri
     inFunction("use(pi.«Charges».Data[0].ID)"),
     inFunction("use(pi.LatestCharge.ID)"),
   ],
+  [
+    "a test for zero does not fail on an object that was not expanded",
+    inFunction("if s.«CurrentPeriodEnd» > 0 {", "\tuse(s.«CurrentPeriodEnd»)", "}"),
+    `${inFunction("if currentPeriodEndFromItems(s.Items) > 0 {", "\tuse(s.Items.Data[0].CurrentPeriodEnd)", "}")}
+func currentPeriodEndFromItems(items *stripe.SubscriptionItemList) int64 {
+\tif items != nil && len(items.Data) > 0 {
+\t\treturn items.Data[0].CurrentPeriodEnd
+\t}
+\treturn 0
+}
+`,
+  ],
   ["an address", inFunction("use(&s.«CurrentPeriodEnd»)"), /written to/],
   [
     "a payload whose version is not known",

@@ -7,21 +7,22 @@ import {
   field,
   fits,
   helperKey,
+  helperNames,
   holderName,
   mayLack,
   mayStop,
   partsOf,
   pascal,
   quoted,
+  replace,
   through,
   topLevel,
-  valueName,
 } from "../printer-text.ts";
 
 const getter = (step: Step): string => `.get${pascal(step.name)}()`;
 
-export function read(reading: Reading, accessOf: Printer["accessOf"], draft: Draft): Written {
-  const { last, branches } = reading;
+export function read(reading: Reading, printer: Printer, draft: Draft): Written {
+  const { first, last, branches } = reading;
   const path = branches[0] ?? [];
   // An expandable field has two getters: one for the id, and one for the object.
   const object = reading.want === "object" || (!reading.reshaped && last.name.text.endsWith("Object"));
@@ -34,8 +35,9 @@ export function read(reading: Reading, accessOf: Printer["accessOf"], draft: Dra
     const text = steps.map((step) => getter(step) + (step.list ? element : "")).join("");
     return whole && object ? text.replace(/\(\)$/, "Object()") : text;
   };
-  const readFurther = last.node.parent && accessOf(last.node.parent)?.receiver.id === last.node.id;
-  if (branches.length === 1 && (reading.absent === "never" || readFurther || !mayStop(path))) {
+  const readFurther = last.node.parent && printer.accessOf(last.node.parent)?.receiver.id === last.node.id;
+  const needed = reading.absent === "never" && !(first === last && printer.useOf(last.node) === "test");
+  if (branches.length === 1 && (needed || readFurther || !mayStop(path))) {
     return along(reading, pathAfter(path, true), draft);
   }
   const top = topLevel(last.node);
@@ -48,7 +50,7 @@ export function read(reading: Reading, accessOf: Printer["accessOf"], draft: Dra
     };
   }
   const parameter = camel(holderName(reading));
-  const wanted = camel(`get_${valueName(reading)}${object ? "_object" : ""}`);
+  const wanted = helperNames("get", reading).map((one) => camel(`${one}${object ? "_object" : ""}`));
   const { name, splices } = draft.helper(helperKey(reading, object, top.id), wanted, (chosen) => {
     const lines = branches.flatMap((steps) => {
       const tests = steps.flatMap((step, index) => {
@@ -68,7 +70,14 @@ export function read(reading: Reading, accessOf: Printer["accessOf"], draft: Dra
     const signature = `private static ${result} ${chosen}(${holder} ${parameter}) {`;
     return [defineBelow(lastMember, [signature, ...lines, "\treturn null;", "}"], draft)];
   });
-  return [...splices, ...through(reading, name)];
+  // A nested object's class moves with its field.
+  const declared =
+    last.node.parent?.type === "variable_declarator" ? field(last.node.parent.parent, "type") : undefined;
+  const retyped =
+    declared?.text.endsWith(pascal(first.key)) && result.startsWith(`${holder}.`)
+      ? [replace(declared, result)]
+      : [];
+  return [...splices, ...retyped, ...through(reading, name)];
 }
 
 /** An SDK type as this file can name it. `Checkout.Session` is `Session`, in the package `checkout`. */

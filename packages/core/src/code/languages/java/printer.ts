@@ -48,7 +48,7 @@ export const printer: Printer = {
     // A declared type stands in the way of another kind of object, but not of the same parameters.
     return type === "var" || type?.endsWith("Params") ? field(declarator, "name") : undefined;
   },
-  reads: (readings, draft) => each(readings, (reading) => read(reading, accessOf, draft)),
+  reads: (readings, draft) => each(readings, (reading) => read(reading, printer, draft)),
   literalOf,
   elementsOf: () => undefined,
   assignmentOf,

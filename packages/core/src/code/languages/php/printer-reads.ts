@@ -12,7 +12,9 @@ import {
   enclosing,
   field,
   fits,
+  forHelper,
   helperKey,
+  helperNames,
   holderName,
   isField,
   mayLack,
@@ -22,7 +24,6 @@ import {
   quoted,
   through,
   topLevel,
-  valueName,
 } from "../printer-text.ts";
 
 function pathAfter(steps: readonly Step[], reading: Reading, draft: Draft): string {
@@ -44,19 +45,17 @@ function quietedBy(node: Node, accessOf: Printer["accessOf"]): Node | undefined 
 
 export function read(reading: Reading, accessOf: Printer["accessOf"], draft: Draft): Written {
   const { first, last, branches } = reading;
-  if (enclosing(last.node, ["encapsed_string", "heredoc"])) {
-    return {
-      left: "The read is inside a string, where PHP allows only a plain variable. Assign it to one, then run again.",
-    };
-  }
   const path = branches[0] ?? [];
+  if (enclosing(last.node, ["encapsed_string", "heredoc"])) return interpolated(reading, draft);
   const quiet = quietedBy(last.node, accessOf);
   const raises = reading.absent === "never" && !quiet;
   if (!reading.old && !reading.price && branches.length === 1) {
     const text = (first.optional ? "?" : "") + pathAfter(path, reading, draft);
     const certain = !mayStop(path) && !path.some(raises ? mayLack : (step) => step.optional);
     const readFurther = last.node.parent && accessOf(last.node.parent)?.optional === false;
-    if (quiet || certain || (readFurther && !raises)) return along(reading, text, draft);
+    // `$line->price->id` warned and gave null for a null price, as the plain path does.
+    const warnedBefore = raises && first !== last;
+    if (quiet || certain || warnedBefore || (readFurther && !raises)) return along(reading, text, draft);
     if (!raises) {
       const alone =
         /^(argument|parenthesized_expression|return_statement|array_element_initializer|assignment_expression)$/.test(
@@ -68,13 +67,14 @@ export function read(reading: Reading, accessOf: Printer["accessOf"], draft: Dra
   const members = enclosing(last.node, ["declaration_list"]);
   const home = members?.parent?.type === "namespace_definition" ? undefined : members;
   // A function outside a class is global, so the file's name keeps it apart from another file's.
-  const wanted = camel(
-    `${home ? "" : basename(draft.path, extname(draft.path)).replace(/^\d+/, "")}_${raises || reading.absent === "null" ? "get" : "find"}_${valueName(reading)}`,
-  );
+  const prefix = home ? "" : basename(draft.path, extname(draft.path)).replace(/^\d+/, "");
+  const verb = raises || reading.absent === "null" ? "get" : "find";
+  const wanted = helperNames(verb, reading).map((one) => camel(`${prefix}_${one}`));
+  const shared = forHelper(reading);
   const { name, splices } = draft.helper(
-    helperKey(reading, raises, first.form, home?.id),
+    helperKey(shared, raises, first.form, home?.id),
     wanted,
-    (chosen) => [define(chosen, reading, raises, home, draft)],
+    (chosen) => [define(chosen, shared, raises, home, draft)],
   );
   const callee = home ? `self::${name}` : name;
   const tested =
@@ -88,6 +88,21 @@ export function read(reading: Reading, accessOf: Printer["accessOf"], draft: Dra
     ...splices,
     ...around(quiet, first.receiver, `${alone ? "" : "("}${callee}(`, `) !== null${alone ? "" : ")"}`),
   ];
+}
+
+/** A string takes a plain path in braces, and neither `??` nor a call. */
+function interpolated(reading: Reading, draft: Draft): Written {
+  const { first, last, branches } = reading;
+  const braced = last.node.previousSibling?.text === "{";
+  const whole = /^(encapsed_string|heredoc_body)$/.test(last.node.parent?.type ?? "");
+  const plain = !reading.old && !reading.price && branches.length === 1 && reading.absent === "never";
+  if (!plain || !whole || (!braced && first.form !== "member")) {
+    return {
+      left: "The read is inside a string, where PHP allows only a plain path. Assign it to a variable, then run again.",
+    };
+  }
+  const path = pathAfter(branches[0] ?? [], reading, draft);
+  return braced ? along(reading, path, draft) : along(reading, `${path}}`, draft, "{");
 }
 
 function define(

@@ -79,7 +79,21 @@ table("Billing.php", [
     `,
     webhook,
   ],
-  ["a read inside a string", '<?php echo "Ends $sub->«current_period_end»";', /inside a string/],
+  [
+    "a read inside a string",
+    '<?php echo "From {$sub->«current_period_start»} to $sub->«current_period_end»";',
+    '<?php echo "From {$sub->items->data[0]->current_period_start} to {$sub->items->data[0]->current_period_end}";',
+  ],
+  [
+    "a path that can be null, inside a string",
+    '<?php echo "For $invoice->«subscription»";',
+    /inside a string/,
+  ],
+  [
+    "an id that gave null with a warning still does",
+    "<?php save($line->«price»->id);",
+    "<?php save($line->pricing->price_details->price);",
+  ],
   ["a write", "<?php unset($sub->«current_period_end»); $sub->«current_period_start» = 1;", /written to/],
   [
     "a parameter",

@@ -61,6 +61,12 @@ function breakLine(root: Node, text: string, at: number, { width, indent, eol }:
   ) {
     return replace(value, `(${inner}${value.text}${eol}${margin})`);
   }
+  const subscript = (scope ? descendants(scope, ["subscript"]) : []).find(
+    (node) => node.startIndex >= start && /^,?$/.test(text.slice(node.endIndex, end)) && node.endIndex <= end,
+  );
+  const key = field(subscript, "subscript");
+  if (key && !brackets && !enclosing(key, ["string"]))
+    return replace(key, `${inner}${key.text}${eol}${margin}`);
   if (!brackets) return undefined;
   const parts = partsOf(brackets).map((part) => part.text);
   const call = brackets.type === "argument_list";

@@ -6,7 +6,9 @@ import {
   defineAbove,
   enclosing,
   fits,
+  forHelper,
   helperKey,
+  helperNames,
   holderName,
   mayStop,
   missingMessage,
@@ -15,7 +17,6 @@ import {
   renamedInPlace,
   through,
   topLevel,
-  valueName,
 } from "../printer-text.ts";
 
 /** An SDK object that is also a dictionary gives the method for these attributes. Keywords cannot be attributes. */
@@ -56,9 +57,11 @@ export function read(reading: Reading, accessOf: Printer["accessOf"], draft: Dra
     return along(reading, pathAfter(path, first.form !== "member", quote), draft);
   }
   const variant = reading.absent === "never" ? "raises" : fallback ? "default" : "none";
-  const wanted = `_${variant === "raises" || reading.absent === "null" ? "get" : "find"}_${valueName(reading)}`;
-  const { name, splices } = draft.helper(helperKey(reading, variant), wanted, (chosen) => [
-    defineAbove(topLevel(last.node), helper(chosen, reading, variant, draft), 2, draft),
+  const verb = variant === "raises" || reading.absent === "null" ? "get" : "find";
+  const wanted = helperNames(verb, reading).map((one) => `_${one}${fallback ? "_or" : ""}`);
+  const shared = forHelper(reading);
+  const { name, splices } = draft.helper(helperKey(shared, variant), wanted, (chosen) => [
+    defineAbove(topLevel(last.node), helper(chosen, shared, variant, draft), 2, draft),
   ]);
   return [...splices, ...through(reading, name, fallback ? `, ${fallback.text}` : "")];
 }
@@ -102,14 +105,17 @@ function helper(
           : [`\treturn ${nothing}`]),
       ];
     }
-    if (isLast && variant === "raises") return [...lines, `\treturn ${at(path)}`];
+    // Each later branch is tried in the handler of the one before.
+    const margin = "\t".repeat(index + 1);
+    if (isLast && variant === "raises") return [...lines, `${margin}return ${at(path)}`];
     const errors = `(${listStep ? "LookupError" : "KeyError"}, TypeError)`;
-    lines.push(
-      "\ttry:",
-      `\t\treturn ${at(path)}`,
-      `\texcept ${errors}:`,
-      `\t\t${isLast ? `return ${nothing}` : "pass"}`,
-    );
+    const attempt = [
+      "try:",
+      `\treturn ${at(path)}`,
+      `except ${errors}:`,
+      ...(isLast ? [`\treturn ${nothing}`] : []),
+    ];
+    lines.push(...attempt.map((line) => margin + line));
   }
   return lines;
 }

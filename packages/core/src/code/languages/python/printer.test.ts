@@ -40,7 +40,7 @@ table("billing.py", [
     import stripe
 
 
-    def _find_current_period_end(subscription, default):
+    def _find_current_period_end_or(subscription, default):
         try:
             return subscription["items"]["data"][0]["current_period_end"]
         except (LookupError, TypeError):
@@ -49,7 +49,7 @@ table("billing.py", [
 
     @task
     def end(sub):
-        return _find_current_period_end(sub, 0)
+        return _find_current_period_end_or(sub, 0)
     `,
   ],
   [
@@ -81,6 +81,29 @@ table("billing.py", [
     "a test for the key",
     'if hasattr(sub, "current_period_end"):\n    use(sub.«current_period_end»)',
     /key is present/,
+  ],
+  [
+    "a value in one of two branches",
+    "use(line.«proration»)",
+    `
+    def _get_line_item_proration(line_item):
+        try:
+            return line_item["parent"]["subscription_item_details"]["proration"]
+        except (KeyError, TypeError):
+            return line_item["parent"]["invoice_item_details"]["proration"]
+
+
+    use(_get_line_item_proration(line))`,
+  ],
+  [
+    "a read of what the function has written",
+    'sub["current_period_end"] = 1\nuse(sub.«current_period_end»)',
+    /Line 1 writes/,
+  ],
+  [
+    "a read behind a count that stays",
+    "if len(pi.«charges».data) > 0:\n    use(pi.«charges».data[0].id)",
+    /goes with the use on line 1/,
   ],
   ["a write", 'sub["«current_period_end»"] = 1\ndel sub["«current_period_start»"]', /written to or deleted/],
   [

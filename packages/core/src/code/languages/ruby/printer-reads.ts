@@ -8,8 +8,10 @@ import {
   defineBelow,
   enclosing,
   field,
+  forHelper,
   helperKey,
   holderName,
+  isField,
   mayLack,
   mayStop,
   missingMessage,
@@ -62,16 +64,7 @@ export function read(reading: Reading, draft: Draft): Written {
     );
   }
   if (direct && first.form !== "subscript" && field(first.node, "method")?.text !== "dig") {
-    // `&.` guards one call only, so after the first of them every call needs one.
-    let skips = first.optional;
-    let text = "";
-    for (const step of path) {
-      text += `${skips ? "&." : "."}${step.name}`;
-      skips ||= soft && mayLack(step);
-      if (step.list) text += `${skips ? "&." : "."}${reading.price ? pick(reading, false, draft) : "first"}`;
-      skips ||= soft && step.list;
-    }
-    return along(reading, text, draft);
+    return chained(reading, draft);
   }
   const method = enclosing(last.node, ["method", "singleton_method"]);
   const home =
@@ -79,13 +72,44 @@ export function read(reading: Reading, draft: Draft): Written {
     /^(class|module|singleton_class)$/.test(method.parent.parent?.type ?? "")
       ? method
       : undefined;
-  const variant = [soft, first.optional, key(""), home?.parent?.id, home?.type];
+  const variant = [soft, first.optional, key(""), first.form === "member", home?.parent?.id, home?.type];
+  const shared = forHelper(reading);
   const { name, splices } = draft.helper(
-    helperKey(reading, ...variant),
-    `${valueName(reading)}_of`,
-    (chosen) => [define(chosen, reading, home, draft)],
+    helperKey(shared, ...variant),
+    ["of", "from", "in", "for"].map((link) => `${valueName(reading)}_${link}`),
+    (chosen) => [define(chosen, shared, home, draft)],
   );
   return [...splices, ...through(reading, name)];
+}
+
+/** Methods that nil answers, with Active Support's. Any other raised for a missing value. */
+const NIL_ANSWERS =
+  /\?$|^to_|^(try!?|presence|then|tap|yield_self|inspect|class|dup|as_json|(public_)?send)$/;
+
+/** The path as method calls. `&.` guards one call only, so after the first of them every call needs one. */
+function chained(reading: Reading, draft: Draft): Written {
+  const { first, last } = reading;
+  const next = isField(last.node, "receiver") || isField(last.node, "object") ? last.node.parent : null;
+  const plainCall = !!next && field(next, "operator")?.text !== "&.";
+  const answersNil = plainCall && NIL_ANSWERS.test(field(next, "method")?.text ?? "");
+  const soft = reading.absent !== "never" && (!plainCall || answersNil);
+  let skips = first.optional;
+  let text = "";
+  for (const step of reading.branches[0] ?? []) {
+    text += `${skips ? "&." : "."}${step.name}`;
+    skips ||= soft && mayLack(step);
+    if (step.list) text += `${skips ? "&." : "."}${reading.price ? pick(reading, false, draft) : "first"}`;
+    skips ||= soft && step.list;
+  }
+  // `a&.b.nil?` gives nil, not true, for a missing `a`: the rest of the chain is skipped too.
+  const skippedBefore = last.node.text.includes("&.");
+  if (!answersNil || !text.includes("&.") || (skippedBefore && reading.absent !== "null"))
+    return along(reading, text, draft);
+  if (skippedBefore)
+    return {
+      left: "The new path would skip the call after it for a missing value, which the old read did not.",
+    };
+  return along(reading, `${text})`, draft, "(");
 }
 
 /** Beside the method that needs it, and of the same kind, so that a bare call finds it. */
@@ -115,8 +139,10 @@ function body(reading: Reading, draft: Draft): string[] {
   const at = (path: readonly Step[]): string => {
     let skips = reading.first.optional;
     let text = holder;
-    for (const step of path) {
-      text += skips ? `&.[](${key(step.name)})` : `[${key(step.name)}]`;
+    for (const [index, step] of path.entries()) {
+      const present = reading.first.form === "member" && index > 0 && !step.optional;
+      if (present) text += `${skips ? "&." : "."}${step.name}`;
+      else text += skips ? `&.[](${key(step.name)})` : `[${key(step.name)}]`;
       skips ||= mayLack(step);
       if (step.list) text += `${skips ? "&." : "."}${reading.price ? pick(reading, true, draft) : "first"}`;
       skips ||= step.list;
@@ -124,12 +150,12 @@ function body(reading: Reading, draft: Draft): string[] {
     return text;
   };
   const [first, ...others] = [...(reading.old ? [reading.old] : []), ...reading.branches].map(at);
-  if (others.length === 0 && reading.absent !== "never") return [first ?? "nil"];
+  // `||` would pass over `false` too.
+  const either = [first, ...others].join(" || ");
+  const values = /boolean/.test(reading.valueType ?? "")
+    ? [`value = ${first}`, ...others.map((other) => `value = ${other} if value.nil?`)]
+    : [`value = ${either}`];
+  if (values.length === 1 && reading.absent !== "never") return [either];
   const raise = `raise KeyError, ${quoted(missingMessage(reading), draft.style.quote)} if value.nil?`;
-  return [
-    `value = ${first}`,
-    ...others.map((other) => `value = ${other} if value.nil?`),
-    ...(reading.absent === "never" ? [raise, ""] : []),
-    "value",
-  ];
+  return [...values, ...(reading.absent === "never" ? [raise, ""] : []), "value"];
 }

@@ -25,6 +25,18 @@ table("billing.rb", [
   ["a subscript", "sub[:«current_period_end»]", "sub[:items][:data][0][:current_period_end]"],
   ["the id of an object", "line.«price»&.id", "line.pricing&.price_details&.price"],
   ["another field of that object", "line.«price»&.unit_amount", /only an id/],
+  [
+    "a call that nil answers is still made",
+    "skip if invoice.«subscription».nil? || sub.try(:«current_period_end»).to_i < now",
+    "skip if (invoice.parent&.subscription_details&.subscription).nil? || (sub&.items&.data&.first&.current_period_end).to_i < now",
+  ],
+  [
+    "a call that raised for nil still does",
+    "invoice.«subscription».id",
+    "invoice.parent.subscription_details.subscription.id",
+  ],
+  ["such a call behind safe navigation", "invoice&.«subscription».nil?", /would skip/],
+  ["nil, which cleared a parameter", "update(id, «parameter:coupon»: nil)", /cleared/],
   ["a write", "sub.«current_period_end» ||= 1", /written to/],
   [
     "a payload is read in either shape, by a private method",
@@ -43,9 +55,7 @@ table("billing.rb", [
 
       # Reads either shape: a webhook's version is set on its endpoint.
       private def invoice_subscription_of(invoice)
-        value = invoice[:subscription]
-        value = invoice[:parent]&.[](:subscription_details)&.[](:subscription) if value.nil?
-        value
+        invoice[:subscription] || invoice[:parent]&.subscription_details&.subscription
       end
     end
     `,

@@ -1,6 +1,6 @@
 import type { Node } from "../../parser.ts";
 import { field, isField, partsOf, plainString, unparenthesized } from "../printer-text.ts";
-import { bare, FUNCTIONS, isNullish } from "./printer-syntax.ts";
+import { bare, chainFrom, FUNCTIONS, isNullish } from "./printer-syntax.ts";
 
 type Tests = {
   /** The reads that may serve as a guard. */
@@ -48,7 +48,10 @@ function proof(condition: Node | undefined, outcome: boolean, tests: Tests): Nod
   const node = unparenthesized(condition);
   const testAt = (at: Node | undefined): Node | undefined =>
     at && tests.nodes.find((test) => test.id === bare(at).id);
-  if (testAt(node)) return outcome ? testAt(node) : undefined;
+  // A member that has a value shows that its receiver has one.
+  const holderAt = (at: Node | undefined): Node | undefined =>
+    at && tests.nodes.find((test) => chainFrom(test).id === bare(at).id);
+  if (holderAt(node)) return outcome ? holderAt(node) : undefined;
   const operator = field(node, "operator")?.text ?? "";
   if (operator === "!") return proof(field(node, "argument"), !outcome, tests);
   const [left, right] = [field(node, "left"), field(node, "right")];
@@ -62,9 +65,14 @@ function proof(condition: Node | undefined, outcome: boolean, tests: Tests): Nod
   ]) {
     const excluded = isNullish(other) && (operator.length === 2 || other?.text === tests.missing);
     if (excluded && !equal && testAt(side)) return testAt(side);
-    const primitive = /^(string|number|boolean)$/.test(plainString(other) ?? "");
-    if (primitive && equal && field(side, "operator")?.text === "typeof")
-      return testAt(field(side, "argument"));
+    if (isNullish(other) && operator.length === 2 && !equal && holderAt(side)) return holderAt(side);
+    if (field(side, "operator")?.text !== "typeof") {
+      if (equal && other?.type === "string" && holderAt(side)) return holderAt(side);
+      continue;
+    }
+    const type = plainString(other) ?? "";
+    if (/^(string|number|boolean)$/.test(type) && equal) return holderAt(field(side, "argument"));
+    if (type === tests.missing && !equal) return testAt(field(side, "argument"));
   }
   return undefined;
 }

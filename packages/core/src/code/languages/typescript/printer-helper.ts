@@ -7,14 +7,15 @@ import {
   defineAbove,
   field,
   fits,
+  forHelper,
   helperKey,
+  helperNames,
   holderName,
   mayLack,
   missingMessage,
   partsOf,
   quoted,
   topLevel,
-  valueName,
 } from "../printer-text.ts";
 
 /** What a read gives where the new path holds nothing. */
@@ -28,7 +29,16 @@ export function hasTypes(draft: Draft): boolean {
   return /\.([mc]?ts|tsx|astro)$/i.test(draft.path);
 }
 
-type PathOptions = { soft: boolean; optional?: boolean; subscripts?: boolean; price?: string | undefined };
+type PathOptions = {
+  soft: boolean;
+  loose?: boolean;
+  optional?: boolean;
+  subscripts?: boolean;
+  price?: string | undefined;
+};
+
+/** No type says that the receiver is the whole object. For an id in its place, the old read gave undefined. */
+export const isLoose = (lookup: Lookup, draft: Draft): boolean => !lookup.typed || !hasTypes(draft);
 
 /** The path as it follows a receiver. A soft one gives undefined where it ends early. */
 export function pathAfter(steps: readonly Step[], options: PathOptions, draft: Draft): string {
@@ -40,7 +50,7 @@ export function pathAfter(steps: readonly Step[], options: PathOptions, draft: D
     text += subscript
       ? `${skips ? "?." : ""}[${quoted(step.name, quote)}]`
       : `${skips ? "?." : "."}${step.name}`;
-    skips = options.soft && mayLack(step);
+    skips = options.soft && (mayLack(step) || (options.loose === true && step === steps[0]));
     if (!step.list) continue;
     const pick = options.price && `find((item) => item.price.id === ${quoted(options.price, quote)})`;
     text += pick ? `${skips ? "?." : "."}${pick}` : `${skips ? "?." : ""}[0]`;
@@ -64,26 +74,30 @@ export function sdkNamespace(draft: Draft): string | undefined {
 }
 
 export function helperFor(
-  lookup: Lookup,
+  read: Lookup,
   missing: Missing,
   at: Node,
   draft: Draft,
 ): { name: string; splices: Splice[] } {
-  const natural = missing === (lookup.absent === "never" ? "throws" : lookup.absent);
-  const verb = natural ? "get" : missing === "throws" ? "require" : "find";
+  const lookup = forHelper(read);
+  const verbs = { null: "get", undefined: "find", throws: lookup.absent === "never" ? "get" : "require" };
   const types = hasTypes(draft) ? typesOf(lookup, missing, draft) : undefined;
-  return draft.helper(helperKey(lookup, missing, types), camel(`${verb}_${valueName(lookup)}`), (name) => {
-    let anchor = topLevel(at);
-    // An overload's signatures must stay next to their implementation.
-    while (isSignature(anchor.previousNamedSibling)) anchor = anchor.previousNamedSibling ?? anchor;
-    const lines = [
-      ...(lookup.old ? [`/** ${BOTH_SHAPES_COMMENT} */`] : []),
-      ...signature(name, camel(holderName(lookup)), types, draft),
-      ...body(lookup, missing, draft),
-      "}",
-    ];
-    return [defineAbove(anchor, lines, 1, draft)];
-  });
+  return draft.helper(
+    helperKey(lookup, missing, types),
+    helperNames(verbs[missing], lookup).map(camel),
+    (name) => {
+      let anchor = topLevel(at);
+      // An overload's signatures must stay next to their implementation.
+      while (isSignature(anchor.previousNamedSibling)) anchor = anchor.previousNamedSibling ?? anchor;
+      const lines = [
+        ...(lookup.old ? [`/** ${BOTH_SHAPES_COMMENT} */`] : []),
+        ...signature(name, camel(holderName(lookup)), types, draft),
+        ...body(lookup, missing, draft),
+        "}",
+      ];
+      return [defineAbove(anchor, lines, 1, draft)];
+    },
+  );
 }
 
 function isSignature(node: Node | null): boolean {
@@ -94,9 +108,11 @@ type Types = { generic: string; base: string; members: string[]; result: string 
 
 /** The SDK's own names where the file has them, else a shape that any release's types satisfy. */
 function typesOf(lookup: Lookup, missing: Missing, draft: Draft): Types {
-  const namespace = lookup.typed && lookup.holder.type ? sdkNamespace(draft) : undefined;
   const parts = (lookup.valueType ?? "").split(" | ").filter((part) => !/^(null|undefined)$/.test(part));
   const scalar = parts.every((part) => SCALAR.test(part));
+  // An untyped read stays untyped unless it is a plain, required value: its uses were never checked.
+  const plain = lookup.want === "id" || (scalar && (lookup.typed || missing === "throws"));
+  const namespace = (lookup.typed || plain) && lookup.holder.type ? sdkNamespace(draft) : undefined;
   // A resource keeps its type's name. A nested object's goes with the old field.
   const resource = lookup.branches[0]?.at(-1)?.expandable === true;
   const nameable = parts.every((part) => SCALAR.test(part) || (resource && /^[A-Z][\w.]*$/.test(part)));
@@ -112,8 +128,9 @@ function typesOf(lookup: Lookup, missing: Missing, draft: Draft): Types {
       result: orMissing(value),
     };
   }
-  // An untyped read stays untyped unless it is a plain, required value: its uses were never checked.
-  const plain = lookup.want === "id" || (scalar && (lookup.typed || missing === "throws"));
+  // A nested object's new type has no name that is known here, and the compiler infers it.
+  if (namespace && !lookup.old)
+    return { generic: "", base: `${namespace}.${lookup.holder.type}`, members: [], result: "" };
   const value = plain ? (lookup.want === "id" ? "string" : parts.join(" | ")) : "T";
   const leaf = { id: "string | { id: string }", object: "string | T", none: value }[lookup.want ?? "none"];
   return {
@@ -142,7 +159,7 @@ function membersOf(paths: readonly Step[][], leaf: string, lookup: Lookup): stri
 function signature(name: string, parameter: string, types: Types | undefined, draft: Draft): string[] {
   if (!types) return [`function ${name}(${parameter}) {`];
   const { generic, base, members, result } = types;
-  const [open, close] = [`function ${name}${generic}(`, `): ${result} {`];
+  const [open, close] = [`function ${name}${generic}(`, result ? `): ${result} {` : ") {"];
   const typed = `${parameter}: ${[base, members.length > 0 && `{ ${members.join("; ")} }`].filter(Boolean).join(" & ")}`;
   if (fits(open + typed + close, draft)) return [open + typed + close];
   const listed = members.map((member) => `\t${member}${draft.style.semicolons ? ";" : ""}`);
@@ -155,8 +172,9 @@ function body(lookup: Lookup, missing: Missing, draft: Draft): string[] {
   const { quote } = draft.style;
   const end = draft.style.semicolons ? ";" : "";
   const paths = [...(lookup.old ? [lookup.old] : []), ...lookup.branches];
+  const loose = missing !== "throws" && isLoose(lookup, draft);
   const reads = paths.map(
-    (path) => camel(holderName(lookup)) + pathAfter(path, { soft: true, price: lookup.price }, draft),
+    (path) => camel(holderName(lookup)) + pathAfter(path, { soft: true, loose, price: lookup.price }, draft),
   );
   const nullable = paths.at(-1)?.at(-1)?.nullable ?? false;
   const fallback = missing === "null" || (missing === "undefined" && nullable) ? [missing] : [];

@@ -1,9 +1,9 @@
 import type { Node } from "../../parser.ts";
 import type { Draft, Reading } from "../printer.ts";
 import { descendants, field, isField, rangeOf, startsLine } from "../printer-text.ts";
-import { BLOCKS, bare, declarationOf, rootOf, shortCircuits } from "./printer-syntax.ts";
+import { BLOCKS, declarationOf, isReassigned, rootOf, shortCircuits } from "./printer-syntax.ts";
 
-/** Reads that one constant, declared before `statement`, can stand for. */
+/** Reads that one constant, declared before `statement`, can stand for. An arrow function's expression is its own block. */
 export type Hoist = { statement: Node; block: Node; readings: Reading[] };
 
 export function sameVariable(a: Reading, b: Reading): boolean {
@@ -14,9 +14,10 @@ export function sameVariable(a: Reading, b: Reading): boolean {
 /** From `test` to the end of its block, where reading early and once changes nothing. */
 export function hoistFrom(test: Reading, readings: readonly Reading[], draft: Draft): Hoist | undefined {
   const statement = statementThatAlwaysRuns(test.last.node);
-  const block = statement?.parent;
-  const root = rootOf(test.first.receiver);
-  if (!statement || !block || !root || !startsLine(draft.text, statement.startIndex)) return undefined;
+  const isBody = statement?.parent?.type === "arrow_function";
+  const block = isBody ? statement : statement?.parent;
+  if (!statement || !block || !rootOf(test.first.receiver)) return undefined;
+  if (!isBody && !startsLine(draft.text, statement.startIndex)) return undefined;
   if (draft.holdsSite(rangeOf(test.first.receiver))) return undefined;
   const sameValue = (reading: Reading): boolean =>
     JSON.stringify([reading.branches, reading.want]) === JSON.stringify([test.branches, test.want]) &&
@@ -29,22 +30,27 @@ export function hoistFrom(test: Reading, readings: readonly Reading[], draft: Dr
       sameValue(reading),
   );
   // A test through `?.` also narrows its receiver, which a constant would not.
-  if (covered.length < 2 || covered.some((reading) => shortCircuits(reading.last.node))) return undefined;
-  const receiver = bare(test.first.receiver).text;
-  const reassigned = descendants(block, ["assignment_expression", "augmented_assignment_expression"]).some(
-    (write) => {
-      const target = field(write, "left");
-      if (!target || write.endIndex <= statement.startIndex) return false;
-      const destructures = target.type.endsWith("_pattern") && target.text.includes(root.text);
-      return destructures || `${receiver}.`.startsWith(`${bare(target).text}.`);
-    },
-  );
+  if (covered.length < 2 || covered.some((reading) => shortCircuits(reading.first.node))) return undefined;
+  const reassigned = isReassigned(test.first.receiver, block, statement.startIndex);
   return reassigned ? undefined : { statement, block, readings: covered };
 }
+
+/** Whether `use` runs whenever `earlier`, in a statement above it, has run. */
+export function surelyFollows(use: Node, earlier: Node): boolean {
+  const [first, then] = [statementThatAlwaysRuns(earlier), statementThatAlwaysRuns(use)];
+  const block = first?.parent;
+  if (!first || !block || then?.parent?.id !== block.id) return false;
+  return !descendants(block, EXITS).some(
+    (exit) => exit.startIndex >= first.endIndex && exit.endIndex <= then.startIndex,
+  );
+}
+
+const EXITS = ["return_statement", "break_statement", "continue_statement", "throw_statement"];
 
 function statementThatAlwaysRuns(read: Node): Node | undefined {
   for (let at = read; at.parent; at = at.parent) {
     if (BLOCKS.includes(at.parent.type)) return /statement$|declaration$/.test(at.type) ? at : undefined;
+    if (at.parent.type === "arrow_function" && isField(at, "body")) return at;
     if (!alwaysEvaluates(at.parent, at)) return undefined;
   }
   return undefined;
@@ -65,7 +71,7 @@ function alwaysEvaluates(parent: Node, child: Node): boolean {
     case "call_expression":
       return !shortCircuits(parent);
     default:
-      return /^(parenthesized|unary|as|await|new|assignment|member)_expression$|^(return|expression)_statement$|^(arguments|object|pair|array)$/.test(
+      return /^(parenthesized|unary|as|non_null|await|new|assignment|member)_expression$|^(return|expression)_statement$|^(arguments|object|pair|array|template_\w+)$/.test(
         parent.type,
       );
   }

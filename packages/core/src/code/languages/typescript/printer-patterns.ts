@@ -4,6 +4,7 @@ import {
   around,
   camel,
   covers,
+  descendants,
   field,
   holderName,
   indentAt,
@@ -14,10 +15,13 @@ import {
   replace,
   unparenthesized,
 } from "../printer-text.ts";
+import { bodyFedBy, openedWith } from "./printer-bodies.ts";
 import { readText } from "./printer-reads.ts";
-import { BLOCKS, rootOf } from "./printer-syntax.ts";
+import { BLOCKS, isReassigned, rootOf } from "./printer-syntax.ts";
 
 type Binding = { at: number; lookup: Lookup };
+
+const CANNOT_MOVE = { left: "The pattern holds comments or other changed fields that would have to move." };
 
 export function patternAround(name: Node): Node | undefined {
   for (let at = name.parent, depth = 0; at && depth < 3; at = at.parent, depth += 1) {
@@ -43,21 +47,79 @@ export function rewritePattern(pattern: Node, bindings: Binding[], draft: Draft)
   if (properties.some((property) => property.type === "rest_pattern")) {
     return { left: "The pattern has a rest element, whose contents change with the field's move." };
   }
-  const declared = [...moved].map(([property, lookup]) => ({
-    lookup,
-    target: field(property, "value") ?? property,
-  }));
-  if (
-    declared.some(({ target }) => !/^(identifier|shorthand_property_identifier_pattern)$/.test(target.type))
-  ) {
+  const declared = [...moved].flatMap(([property, lookup]) => declaredBy(property, lookup, draft) ?? []);
+  if (declared.length < moved.size) {
     return {
-      left: "The field is destructured further or has a default, and the new path can end early in other ways.",
+      left: "The field has a default that null did not get, or is destructured further, and the new path can end early in other ways.",
     };
   }
   const kept = properties.filter((property) => !moved.has(property));
-  const written = declareApart(pattern, declared, kept, draft);
+  const body = bodyFedBy(pattern);
+  const written = body
+    ? declareInBody(pattern, body, declared, kept, draft)
+    : declareApart(pattern, declared, kept, draft);
   if ("left" in written) return written;
   return renames.length > 0 ? { left: "The pattern holds both a renamed field and a moved one." } : written;
+}
+
+/** A name or a pattern that gets the new read, and its default. */
+type Declared = { target: Node; lookup: Lookup; fallback?: Node | undefined };
+
+function declaredBy(property: Node, lookup: Lookup, draft: Draft): Declared | undefined {
+  const bound = field(property, "value") ?? property;
+  const fallback = field(bound, "right");
+  const target = field(bound, "left") ?? bound;
+  const nested = target.type.endsWith("_pattern") && target.type !== "shorthand_property_identifier_pattern";
+  const copied = [...(nested ? [target] : []), ...(fallback ? [fallback] : [])];
+  if (copied.some((node) => draft.holdsSite(rangeOf(node)))) return undefined;
+  if (!fallback) return { target, lookup: nested ? { ...lookup, absent: "never" } : lookup };
+  const literal = /^(number|string|null|true|false|identifier|array|object)$/.test(fallback.type);
+  return lookup.absent === "null" || !literal
+    ? undefined
+    : { target, lookup: { ...lookup, absent: "undefined" }, fallback };
+}
+
+function readFor({ lookup, fallback }: Declared, at: Node, draft: Draft): ReturnType<typeof readText> {
+  const read = readText(lookup, at, lookup.absent === "never" ? "throws" : lookup.absent, draft);
+  return fallback
+    ? { ...read, after: `${read.after.replace(" ?? undefined", "")} ?? ${fallback.text}` }
+    : read;
+}
+
+/** One declaration for each moved field, and the helpers that they call. */
+function declarations(
+  declared: Declared[],
+  keyword: string,
+  receiver: string,
+  at: Node,
+  draft: Draft,
+): { lines: string[]; helpers: Splice[] } {
+  const reads = declared.map((one) => ({ target: one.target, ...readFor(one, at, draft) }));
+  const end = draft.style.semicolons ? ";" : "";
+  return {
+    lines: reads.map(
+      ({ target, before, after }) => `${keyword} ${target.text} = ${before}${receiver}${after}${end}`,
+    ),
+    helpers: reads.flatMap(({ splices }) => splices),
+  };
+}
+
+/** A parameter or a loop's variable gets a name, and is destructured as the body begins. */
+function declareInBody(pattern: Node, body: Node, declared: Declared[], kept: Node[], draft: Draft): Written {
+  const [first] = declared;
+  const rest = withOnly(pattern, kept, draft);
+  if (!first || rest === undefined || rest.includes("`")) return CANNOT_MOVE;
+  const holder = holderName(first.lookup);
+  const name = draft.local([holder, `whole_${holder}`].map(camel), body);
+  const names = descendants(pattern, ["identifier", "shorthand_property_identifier_pattern"]);
+  const keyword = names.some((bound) => isReassigned(bound, body, body.startIndex)) ? "let" : "const";
+  const { lines, helpers } = declarations(declared, keyword, name, pattern, draft);
+  const others = `${keyword} ${rest.replace(/,?\s*\n\s*\}$/, " }").replace(/\s*\n\s*/g, " ")} = ${name}${draft.style.semicolons ? ";" : ""}`;
+  return [
+    ...helpers,
+    replace(pattern, name),
+    ...openedWith(body, [...(kept.length > 0 ? [others] : []), ...lines], draft),
+  ];
 }
 
 function renamedTo(lookup: Lookup): string | undefined {
@@ -68,12 +130,7 @@ function renamedTo(lookup: Lookup): string | undefined {
     : undefined;
 }
 
-function declareApart(
-  pattern: Node,
-  declared: { target: Node; lookup: Lookup }[],
-  kept: Node[],
-  draft: Draft,
-): Written {
+function declareApart(pattern: Node, declared: Declared[], kept: Node[], draft: Draft): Written {
   const declaration = pattern.parent?.parent;
   const value = field(pattern.parent, "value");
   const block = declaration?.parent;
@@ -92,29 +149,21 @@ function declareApart(
       left: "The object has no name here to read the new path from. Destructure it in a statement of its own, then run again.",
     };
   }
-  const read = (lookup: Lookup): ReturnType<typeof readText> =>
-    readText(lookup, value, lookup.absent === "never" ? "throws" : lookup.absent, draft);
   const named = rootOf(value) && !draft.holdsSite(rangeOf(value));
   const tight = /^(identifier|this|(member|subscript|call|parenthesized)_expression)$/.test(value.type);
   if (kept.length === 0 && !second) {
-    const { before, after, splices } = read(first.lookup);
+    const { before, after, splices } = readFor(first, value, draft);
     const [open, close] = before || tight ? [before, after] : ["(", `)${after}`];
     const edges = around(value, before ? unparenthesized(value) : value, open, close);
     return [...splices, replace(pattern, first.target.text), ...edges];
   }
-  const keyword = declaration.firstChild?.text;
+  const keyword = declaration.firstChild?.text ?? "const";
   const end = draft.style.semicolons ? ";" : "";
   const next = draft.style.eol + indentAt(draft.text, declaration.startIndex);
-  const receiver = named && tight ? value.text : draft.local(camel(holderName(first.lookup)), block);
-  const helpers: Splice[] = [];
-  const lines = declared.map(({ target, lookup }) => {
-    const { before, after, splices } = read(lookup);
-    helpers.push(...splices);
-    return `${keyword} ${target.text} = ${before}${receiver}${after}${end}`;
-  });
+  const receiver = named && tight ? value.text : draft.local([camel(holderName(first.lookup))], block);
+  const { lines, helpers } = declarations(declared, keyword, receiver, value, draft);
   const rest = withOnly(pattern, kept, draft);
-  if (rest === undefined)
-    return { left: "The pattern holds comments or other changed fields that would have to move." };
+  if (rest === undefined) return CANNOT_MOVE;
   if (receiver === value.text && kept.length === 0)
     return [...helpers, replace(declaration, lines.join(next))];
   const stays = receiver === value.text;

@@ -4,6 +4,7 @@ import {
   along,
   around,
   camel,
+  enclosing,
   fits,
   indentAt,
   insert,
@@ -11,33 +12,39 @@ import {
   mayLack,
   mayStop,
   outermost,
+  partsOf,
   rangeOf,
   replace,
+  snake,
   unparenthesized,
   valueName,
   withComments,
 } from "../printer-text.ts";
+import { openedWith } from "./printer-bodies.ts";
 import { underDeadCast } from "./printer-casts.ts";
 import { guardOf } from "./printer-guards.ts";
-import { hasTypes, helperFor, type Missing, pathAfter } from "./printer-helper.ts";
-import { type Hoist, hoistFrom, sameVariable } from "./printer-hoisting.ts";
-import { rootOf, shortCircuits, standsAlone, type Use, useOf, WRAPPERS } from "./printer-syntax.ts";
-
-const CONDITIONS: Use[] = ["test", "type-test", "exact"];
-const TOLERANT: Use[] = ["test", "type-test", "default", "soft-member"];
-
-const useOfRead = (reading: Reading): Use => useOf(reading.last.node);
-
-/** One path gives the value, so it can be written in place. */
-const isDirect = (lookup: Lookup): boolean => !lookup.old && !lookup.want && lookup.branches.length === 1;
+import { hasTypes, helperFor, isLoose, type Missing, pathAfter } from "./printer-helper.ts";
+import { type Hoist, hoistFrom, surelyFollows } from "./printer-hoisting.ts";
+import {
+  CONDITIONS,
+  constantFor,
+  guardAmong,
+  hoistingPoints,
+  isDirect,
+  losesNarrowing,
+  TOLERANT,
+  useOfRead,
+} from "./printer-narrowing.ts";
+import { BLOCKS, rootOf, shortCircuits, standsAlone, type Use, useOf, WRAPPERS } from "./printer-syntax.ts";
 
 export function reads(readings: Reading[], draft: Draft): Written {
   const splices: Splice[] = [];
   let rest = readings;
-  for (const test of readings.filter((reading) => CONDITIONS.includes(useOfRead(reading)))) {
+  for (const test of hoistingPoints(readings)) {
     const hoist = rest.includes(test) ? hoistFrom(test, rest, draft) : undefined;
-    if (!hoist || !isWorthHoisting(hoist)) continue;
-    splices.push(...hoisted(hoist, test, draft));
+    const absent = hoist && constantFor(hoist);
+    if (!hoist || !absent) continue;
+    splices.push(...hoisted(hoist, test, absent === "never" ? "throws" : absent, draft));
     rest = rest.filter((reading) => !hoist.readings.includes(reading));
   }
   if (hasTypes(draft) && losesNarrowing(rest)) {
@@ -48,49 +55,23 @@ export function reads(readings: Reading[], draft: Draft): Written {
   for (const reading of rest) {
     const written = inPlace(reading, guardAmong(reading, rest), draft);
     if ("left" in written) return written;
-    splices.push(...written);
+    splices.push(...written.map((splice) => keptApart(splice, reading)));
   }
   return splices;
 }
 
-function guardAmong(reading: Reading, readings: readonly Reading[]): Reading | undefined {
-  const tests = readings.filter((other) => other !== reading && sameVariable(other, reading));
-  const nodes = tests.map((test) => test.last.node);
-  const guard = guardOf(reading.last.node, {
-    nodes,
-    missing: tests[0]?.absent === "null" ? "null" : "undefined",
-  });
-  return tests.find((test) => test.last.node.id === guard?.id);
-}
-
-function isWorthHoisting({ readings }: Hoist): boolean {
-  const [first] = readings;
-  const path = first?.branches[0] ?? [];
-  if (!first || (isDirect(first) && !mayStop(path))) return false;
-  if (readings.every((reading) => reading.absent !== "never")) return true;
-  // A constant that may be undefined cannot serve a use that no test protects.
-  const safe = readings.every(
-    (reading) => [...CONDITIONS, ...TOLERANT].includes(useOfRead(reading)) || guardAmong(reading, readings),
-  );
-  return safe && (!isDirect(first) || first.price !== undefined);
-}
-
-/** TypeScript narrows a path of members, but not a call or `a ?? null`. */
-function losesNarrowing(readings: readonly Reading[]): boolean {
-  const lost = (test: Reading): boolean => {
-    const byType = /^typeof\b/.test(outermost(test.last.node, WRAPPERS).parent?.text ?? "");
-    return (
-      byType && test.valueType?.includes(" | ") === true && (!isDirect(test) || useOfRead(test) === "exact")
-    );
-  };
-  return readings.some(
-    (test) =>
-      test.typed &&
-      lost(test) &&
-      readings.some(
-        (other) => !CONDITIONS.includes(useOfRead(other)) && other.last.node.parent?.type !== "as_expression",
-      ),
-  );
+/** Without semicolons, a statement that begins with a parenthesis would call the line above. */
+function keptApart(splice: Splice, reading: Reading): Splice {
+  const statement = enclosing(reading.last.node, ["expression_statement"]);
+  if (
+    !splice.text.startsWith("(") ||
+    statement?.startIndex !== splice.start ||
+    statement.text.startsWith("(")
+  )
+    return splice;
+  const above = partsOf(statement.parent).findLast((part) => part.endIndex <= splice.start);
+  const joins = above && BLOCKS.includes(statement.parent?.type ?? "") && !above.text.endsWith(";");
+  return joins ? { ...splice, text: `;${splice.text}` } : splice;
 }
 
 /** The whole read as text, for a place where the receiver is written again. */
@@ -103,7 +84,9 @@ export function readText(
   const path = lookup.branches[0] ?? [];
   const lacking = mayStop(path) || path.some(mayLack);
   if (isDirect(lookup) && (missing !== "throws" || !lacking)) {
-    const after = pathAfter(path, { soft: true, price: lookup.price }, draft) + fallbackFor(lookup, missing);
+    const after =
+      pathAfter(path, { soft: true, loose: isLoose(lookup, draft), price: lookup.price }, draft) +
+      fallbackFor(lookup, missing);
     return { before: "", after, splices: [] };
   }
   const { name, splices } = helperFor(lookup, missing, receiver, draft);
@@ -118,8 +101,12 @@ function fallbackFor(lookup: Lookup, missing: Missing): string {
   return missing === "undefined" && leaf?.nullable && !lookup.reshaped ? " ?? undefined" : "";
 }
 
-function hoisted({ statement, block, readings }: Hoist, test: Reading, draft: Draft): Splice[] {
-  const missing = test.absent === "null" ? "null" : "undefined";
+function hoisted(
+  { statement, block, readings }: Hoist,
+  test: Reading,
+  missing: Missing,
+  draft: Draft,
+): Splice[] {
   const { receiver } = test.first;
   const uncast = readings.every((reading) => underDeadCast(reading, draft)) && underDeadCast(test, draft);
   const { before, after, splices } = readText(
@@ -129,11 +116,14 @@ function hoisted({ statement, block, readings }: Hoist, test: Reading, draft: Dr
     draft,
   );
   const name = draft.local(
-    camel(valueName(test)),
+    [valueName(test), `${snake(rootOf(receiver)?.text ?? "")}_${test.words.join("_")}`].map(camel),
     block.type.startsWith("switch") ? (block.parent ?? block) : block,
   );
   const kept = uncast || (before ? unparenthesized(receiver) : receiver);
   const value = `${before}${kept.text}${after}${draft.style.semicolons ? ";" : ""}`;
+  const uses = readings.map((reading) => replace(reading.last.node, name));
+  if (statement.id === block.id)
+    return [...splices, ...openedWith(block, [`const ${name} = ${value}`], draft), ...uses];
   const at = withComments(statement, draft.text, /@ts-|-disable-next-line|-ignore\b/).startIndex;
   const margin = indentAt(draft.text, at);
   const line = `const ${name} = ${value}`;
@@ -141,7 +131,7 @@ function hoisted({ statement, block, readings }: Hoist, test: Reading, draft: Dr
   return [
     ...splices,
     insert(at - margin.length, layOut(lines, margin, draft) + draft.style.eol, -1),
-    ...readings.map((reading) => replace(reading.last.node, name)),
+    ...uses,
   ];
 }
 
@@ -157,18 +147,37 @@ function inPlace(original: Reading, guard: Reading | undefined, draft: Draft): S
     last: { ...original.last, node: whole },
   };
   const skips = shortCircuits(original.first.node);
-  const missing = missingFor(reading, use, skips, !!guard);
+  const relied =
+    hasTypes(draft) && reading.reshaped && whole.id !== original.last.node.id
+      ? unguardedMentions(reading)
+      : [];
+  if (relied.length > 0 && (skips || !relied.some((mention) => surelyFollows(mention, whole)))) {
+    return {
+      left: "The cast hid that the value can be null, and not every use of its variable tests for that. Add the test, then run again.",
+    };
+  }
+  const missing = relied.length > 0 ? "throws" : missingFor(reading, use, skips, !!guard);
   if (isDirect(reading)) {
     const path = reading.branches[0] ?? [];
     const print = (soft: boolean): string =>
       pathAfter(
         path,
-        { soft, optional: first.optional, subscripts: first.form === "subscript", price: reading.price },
+        {
+          soft,
+          loose: isLoose(reading, draft),
+          optional: first.optional,
+          subscripts: first.form === "subscript",
+          price: reading.price,
+        },
         draft,
       );
     const narrowed = guard && isDirect(guard) && useOfRead(guard) !== "exact" && !reading.price;
     const certain = !mayStop(path) && !path.some(mayLack);
-    const raisesItself = use === "member" && !reading.price && !(hasTypes(draft) && reading.typed);
+    // `line.price.id` raised for a null price, and a plain path that ends in a required field does too.
+    const raisedBefore =
+      original.first !== original.last && reading.absent === "never" && !path.slice(-1).some(mayLack);
+    const unchecked = hasTypes(draft) ? use === "member" && !reading.typed : use === "member" || raisedBefore;
+    const raisesItself = unchecked && !reading.price;
     if (certain || (narrowed && !CONDITIONS.includes(use)) || (raisesItself && !skips)) {
       return along(reading, print(false), draft);
     }
@@ -182,6 +191,13 @@ function inPlace(original: Reading, guard: Reading | undefined, draft: Draft): S
   if (skips) return behindTest(reading, use, missing, draft);
   const { name, splices } = helperFor(reading, missing, whole, draft);
   return [...splices, ...around(whole, unparenthesized(first.receiver), `${name}(`, ")")];
+}
+
+/** The uses of the read's variable that compile only if it cannot be null. */
+function unguardedMentions({ mentions = [] }: Reading): Node[] {
+  return mentions.filter(
+    (mention) => useOf(mention) === "member" && !guardOf(mention, { nodes: mentions, missing: "undefined" }),
+  );
 }
 
 /** The read with the casts and the `!` that its rewrite makes wrong or needless. */
@@ -198,9 +214,19 @@ function wholeOf(reading: Reading, use: Use): Node {
     : node;
 }
 
+/** The value is cast to a type with undefined in it, or goes to a variable that is tested before each use. */
+function takesUndefined({ last: { node }, mentions = [] }: Reading): boolean {
+  if (node.parent?.type === "as_expression")
+    return /\|\s*undefined\b/.test(partsOf(node.parent)[1]?.text ?? "");
+  const copes = (mention: Node): boolean =>
+    TOLERANT.includes(useOf(mention)) || !!guardOf(mention, { nodes: mentions, missing: "undefined" });
+  return node.parent?.type === "variable_declarator" && mentions.length > 0 && mentions.every(copes);
+}
+
 function missingFor(reading: Reading, use: Use, skips: boolean, guarded: boolean): Missing {
-  const natural = reading.absent === "null" ? "null" : "undefined";
-  if (TOLERANT.includes(use) || use === "exact" || skips) return natural;
+  // A test of a child shares the helper that reads that child.
+  const natural = reading.absent === "null" && !(use === "test" && reading.old?.[1]) ? "null" : "undefined";
+  if (TOLERANT.includes(use) || use === "exact" || skips || takesUndefined(reading)) return natural;
   const needed = reading.absent === "never" || use === "member" || use === "asserted";
   return needed || (guarded && reading.last.node.parent?.type !== "as_expression") ? "throws" : natural;
 }

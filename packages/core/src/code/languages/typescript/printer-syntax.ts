@@ -24,7 +24,7 @@ export const BLOCKS = ["statement_block", "program", "switch_case", "switch_defa
 
 export function accessOf(node: Node): Access | undefined {
   const receiver = field(node, "object");
-  if (!receiver) return undefined;
+  if (!receiver || receiver.type === "as_expression") return undefined;
   const optional = node.children.some((child) => child?.type === "optional_chain" || child?.type === "?.");
   const name = field(node, node.type === "member_expression" ? "property" : "index");
   if (!name) return undefined;
@@ -72,6 +72,8 @@ function useIn(node: Node): Use {
     case "member_expression":
     case "subscript_expression":
       if (!isField(node, "object")) return "value";
+      // The grammar reads `a as B.C.D` as `(a as B.C).D`.
+      if (node.type === "as_expression") return "value";
       return parent.children.some((child) => child?.text === "?.") ? "soft-member" : "member";
     case "if_statement":
     case "while_statement":
@@ -173,6 +175,41 @@ function declarationsIn(scope: Node): Node[] {
     .map((statement) => field(statement, "declaration") ?? statement)
     .filter((statement) => /^(lexical|variable)_declaration$/.test(statement.type))
     .flatMap(partsOf);
+}
+
+/** The read with the members that are read from it: `read.a?.b`. */
+export function chainFrom(read: Node): Node {
+  const receiver = outermost(read, WRAPPERS);
+  const access = receiver.parent && accessOf(receiver.parent);
+  return access?.receiver.id === receiver.id ? chainFrom(access.node) : read;
+}
+
+/** Whether something in `scope`, from the offset `from` to `to`, gives the chain `receiver` another value. */
+export function isReassigned(receiver: Node, scope: Node, from: number, to = scope.endIndex): boolean {
+  const chain = `${bare(receiver).text.replaceAll("?.", ".")}.`;
+  const root = rootOf(receiver)?.text ?? chain;
+  return descendants(scope, ["assignment_expression", "augmented_assignment_expression"]).some((write) => {
+    const target = field(write, "left");
+    if (!target || write.endIndex <= from || write.endIndex > to) return false;
+    return target.type.endsWith("_pattern")
+      ? target.text.includes(root)
+      : chain.startsWith(`${bare(target).text}.`);
+  });
+}
+
+/** `const { items, ...rest } = object`, or `{ ...object, items: other }`. */
+export function copiedWithout(receiver: Node, key: string): boolean {
+  const variable = bare(receiver);
+  const declaration = variable.type === "identifier" ? declarationOf(variable) : undefined;
+  const [name, value] = [
+    field(declaration, "name") ?? field(declaration, "pattern"),
+    field(declaration, "value"),
+  ];
+  const parts = partsOf(name?.type === "object_pattern" ? name : value && bare(value));
+  const copies = parts.some((part) =>
+    name?.type === "object_pattern" ? part.text === `...${variable.text}` : part.type === "spread_element",
+  );
+  return copies && parts.some((part) => (field(part, "key") ?? part).text === key);
 }
 
 export function localOf(value: Node): Node | undefined {

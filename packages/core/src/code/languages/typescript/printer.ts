@@ -22,6 +22,7 @@ import { reads } from "./printer-reads.ts";
 import {
   accessOf,
   bare,
+  copiedWithout,
   FUNCTIONS,
   isNullish,
   localOf,
@@ -95,6 +96,7 @@ export const printer: Printer = {
   },
   localOf,
   dropsCast: (reading, draft) => underDeadCast(reading, draft) !== undefined,
+  copiedWithout,
   reads,
   patterns: { around: patternAround, rewrite: rewritePattern },
   deadComments,

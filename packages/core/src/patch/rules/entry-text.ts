@@ -1,0 +1,122 @@
+import type { Entry, Literal, Range, Refusal, Retyping, Slot, Splice } from "../../code/languages/printer.ts";
+import { enclosing, fits, indentAt } from "../../code/languages/printer-text.ts";
+import type { Step } from "../../run/record/change.ts";
+import { applyReplacements } from "../edits.ts";
+import { grouped, type Source } from "../rule.ts";
+
+/** The value of `entry` goes to `path`. `replaces` is the entry of the literal that it comes out of. */
+export type EntryMove = { entry: Entry; path: Step[]; replaces: Entry; keep?: boolean };
+
+export type Moving = Source & {
+  literal: Literal;
+  retyping?: Retyping;
+  /** Other edits of this rule. Those inside a value travel with it. */
+  inner: Splice[];
+  /** A value may join the elements of a list that is already written. */
+  joinsLists: boolean;
+};
+
+export type Moves = [EntryMove, ...EntryMove[]];
+
+export const inside = (splice: Range, range: Range): boolean =>
+  splice.start >= range.start && splice.end <= range.end;
+export const valueRange = (entry: Entry): Range => ({ start: entry.valueStart, end: entry.end });
+
+export function slotOf(moving: Moving, like: Entry, within: Step[], group: boolean): Slot {
+  return { literal: moving.literal, like, within, group, retyping: moving.retyping };
+}
+
+export const UNKNOWN_TYPE: Refusal = {
+  left: "The type of the new parameter group cannot be told from the code here.",
+};
+
+/** How the entries of a group are set off: on one line, or each on its own. */
+export function spacing(
+  moving: Moving,
+  margin: string,
+  broken: boolean,
+): { open: string; between: string; close: string } {
+  const { draft, printer, literal } = moving;
+  if (!broken) {
+    const tight = /^\{\S/.test(literal.node.text) ? "" : printer.padding;
+    return { open: tight, between: printer.separator && `${printer.separator} `, close: tight };
+  }
+  const line = draft.style.eol + margin;
+  const trailing = /,\s*[)\]}]$/.test(literal.node.text.slice(-200)) ? printer.separator : "";
+  // A builder's last call stands level with the others.
+  const closing = printer.separator ? line : line + draft.style.indent;
+  return {
+    open: line + draft.style.indent,
+    between: printer.separator + line + draft.style.indent,
+    close: trailing + closing,
+  };
+}
+
+/** The starts of the range's later lines, less empty ones and those inside a string. */
+export function linesWithin(range: Range, { draft, printer }: Source): number[] {
+  return [...draft.text.slice(range.start, range.end).matchAll(/\n(?=[ \t]*\S)/g)]
+    .map((match) => range.start + match.index + 1)
+    .filter((at) => {
+      const node = draft.root.descendantForIndex(at - 1, at);
+      return !node || !(printer.types.strings.includes(node.type) || enclosing(node, printer.types.strings));
+    });
+}
+
+function valueText({ entry }: EntryMove, margin: string, moving: Moving): string {
+  const { text } = moving.draft;
+  if (entry.start === entry.valueStart) return entry.key;
+  const range = valueRange(entry);
+  const old = indentAt(text, entry.start);
+  const shifts = linesWithin(range, moving)
+    .filter((at) => text.startsWith(old, at))
+    .map((at) => ({ start: at, end: at + old.length, text: margin }));
+  const edits = [...moving.inner.filter((splice) => inside(splice, range)), ...shifts].map((splice) => ({
+    kind: "replace" as const,
+    file: moving.draft.path,
+    start: splice.start - range.start,
+    end: splice.end - range.start,
+    text: splice.text,
+  }));
+  return applyReplacements(text.slice(range.start, range.end), edits);
+}
+
+/** The entries that put these values at their paths from `depth` on, as text. */
+export function printed(
+  moves: readonly EntryMove[],
+  depth: number,
+  margin: string,
+  mayBreak: boolean,
+  moving: Moving,
+): string[] | undefined {
+  const { printer, draft } = moving;
+  const texts = grouped(moves, ({ path }) => path[depth]?.name).map((group) => {
+    const { path, replaces } = group[0];
+    const step = path[depth];
+    if (!step) return undefined;
+    const slot = slotOf(moving, replaces, path.slice(0, depth), depth < path.length - 1);
+    if (!slot.group)
+      return group.length === 1
+        ? printer.key(step, slot, draft) + valueText(group[0], margin, moving)
+        : undefined;
+    const brackets = printer.brackets(step, slot, draft);
+    const laidOut = (broken: boolean): string | undefined => {
+      const inner = printed(group, depth + 1, margin + draft.style.indent, broken, moving);
+      const space = spacing(moving, margin, broken);
+      return (
+        inner &&
+        brackets &&
+        printer.key(step, slot, draft) +
+          brackets[0] +
+          space.open +
+          inner.join(space.between) +
+          space.close +
+          brackets[1]
+      );
+    };
+    const flat = laidOut(false);
+    return mayBreak && flat && (flat.includes("\n") || !fits(`${flat},`, draft, margin))
+      ? laidOut(true)
+      : flat;
+  });
+  return texts.every((text) => text !== undefined) ? texts : undefined;
+}

@@ -1,0 +1,67 @@
+import type { Access } from "../../code/languages/printer.ts";
+import {
+  EITHER_SHAPE,
+  enclosing,
+  sameName,
+  withComments,
+  wordsOf,
+} from "../../code/languages/printer-text.ts";
+import type { Node } from "../../code/parser.ts";
+import type { Candidate } from "../rule.ts";
+import { accessAt, fieldOf } from "./lookup.ts";
+
+export const scopeOf = ({ node, printer, draft }: Candidate): Node =>
+  enclosing(node, printer.types.functions) ?? draft.root;
+
+export const VIEWS = {
+  "own-type":
+    "The value has a type of the repository's own here, which lacks the new path. Give it the SDK's type, then run again.",
+  schema:
+    "The value went through a schema that drops unknown keys, so the new path would be missing. Change the schema with the read.",
+  partial: "This is a partial copy that holds only what changed, so the new path would not say the same.",
+};
+
+/** What stands in the way of any rule for this read, whatever its form. */
+export function obstacleTo(candidate: Candidate): string | undefined {
+  const { site, draft } = candidate;
+  if (site.view && site.view !== "own-type") return VIEWS[site.view];
+  const scope = scopeOf(candidate);
+  const text = draft.text.slice(withComments(scope, draft.text).startIndex, scope.endIndex);
+  if (scope.parent && text.includes(EITHER_SHAPE))
+    return "This function reads the old shape on purpose, beside the new one.";
+  const name = fieldOf(candidate).name.replace(/\W/g, "\\$&");
+  const presence = new RegExp(
+    `["']${name}["']\\s+(not\\s+)?in\\b|(hasattr|hasOwn\\w*|key\\?|respond_to\\?|key_exists|property_exists)[( ][^\\n]{0,80}?["':]${name}\\b`,
+  );
+  return presence.test(text)
+    ? "This function tests whether the old key is present, and that test would now fail and skip the new read."
+    : undefined;
+}
+
+/** What stands in the way because of what the code has done to the receiver. */
+export function receiverObstacle(candidate: Candidate, first: Access): string | undefined {
+  const { printer, move } = candidate;
+  if (printer.useOf(first.node) === "write")
+    return "It is written to or deleted here, and a rule rewrites reads only.";
+  const { name } = fieldOf(candidate);
+  const write = accessesIn(scopeOf(candidate), name, candidate).find(
+    ({ node, receiver }) => receiver.text === first.receiver.text && printer.useOf(node) === "write",
+  );
+  if (write)
+    return `Line ${write.node.startPosition.row + 1} writes to the old field, and the new path would not hold that value.`;
+  const head = move.path[0]?.name ?? "";
+  return printer.copiedWithout?.(first.receiver, head)
+    ? `This is a copy without the original \`${head}\`, where the new path begins.`
+    : undefined;
+}
+
+/** Every access to a key below `scope`, a site or not. */
+export function accessesIn(scope: Node, key: string, candidate: Candidate): Access[] {
+  const spellings = new RegExp(wordsOf(key).join("_?"), "gi");
+  return [...scope.text.matchAll(spellings)].flatMap(({ index }) => {
+    const start = scope.startIndex + index;
+    const node = scope.namedDescendantForIndex(start, start + 1);
+    const access = node && accessAt({ ...candidate, node, site: { ...candidate.site, start } });
+    return access && sameName(access.key, key) ? [access] : [];
+  });
+}
