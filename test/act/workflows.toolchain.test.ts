@@ -1,9 +1,16 @@
+import { execFile } from "node:child_process";
+import { join } from "node:path";
+import { promisify } from "node:util";
 import { couponFiles, couponScript, couponTask, shopFiles } from "@driftpatch/core/model/testing/coupon-task";
+import { readRun } from "@driftpatch/core/run/run-directory";
+import { commitAll, git, scratch, writeFiles } from "@driftpatch/core/run/testing/scratch";
 import { TOKEN } from "@driftpatch/github/testing/loopback";
 import { addThread, bareGit, branchesOf, pullsOf, setLabel } from "@driftpatch/github/testing/repository";
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { parse, stringify } from "yaml";
 import { type ActRun, actions } from "./testing/act.ts";
-import { documentedWorkflow } from "./testing/manual.ts";
+import { startCacheService } from "./testing/cache-service.ts";
+import { documentedWorkflow, read } from "./testing/manual.ts";
 import { bundledProduct, SAMPLE, storePackagesFor } from "./testing/product.ts";
 import { pullRequest } from "./testing/pull-request-event.ts";
 
@@ -80,7 +87,8 @@ test("a labelled issue becomes a pull request, unless a stranger set the label",
   expect(pullsOf(repository)).toMatchObject([
     { labels: ["ai-generated", "needs-review"], pull: { draft: true } },
   ]);
-  expect(pullsOf(repository)[0].body).toMatch(/- \[ \] /);
+  expect(pullsOf(repository)[0].body).toContain("verified-by-tests");
+  expect(pullsOf(repository)[0].body).toMatch(/^Closes #1\.$.*- \[ \] /ms);
   expect(
     bareGit(repository, ["diff", "--name-only", "main", "driftpatch/task-1"]).trim().split("\n"),
   ).toEqual(couponFiles);
@@ -113,18 +121,36 @@ test("three repositories are served at once, with one diff, and one's failure st
     github.add("Acme/Api", SMALL_APP),
   ];
   const args = ["--var", "DRIFTPATCH_APP_CLIENT_ID=app", "--secret", `DRIFTPATCH_APP_PRIVATE_KEY=${TOKEN}`];
-  const run = await github.run(documentedWorkflow("docs/many-repositories.md", "The workflow"), { args });
-  expect(
-    served.map(({ repository }) => pullsOf(repository).length),
-    run.log,
-  ).toEqual([0, 1, 1]);
+  const workflow = documentedWorkflow("docs/many-repositories.md", "The workflow");
+  const pulls = () => served.map(({ repository }) => pullsOf(repository).length);
+  const run = await github.run(workflow, { args });
+  expect([run.exitCode, pulls()], run.log).toEqual([1, [0, 1, 1]]);
   expect(run.log).toContain("App token for acme/web");
-  expect(run.log).toContain("3 repositories, 2 with code broken today, 1 failed");
-  expect(run.log).toMatch(/`acme\/broken` .*Failed.*autonmy/);
   const tarballs = run.downloads.filter((path) => path.endsWith(".tgz"));
   expect(tarballs.length).toBeGreaterThan(10);
   expect(tarballs).toEqual([...new Set(tarballs)]);
-  expect(run.exitCode).toBe(1);
+
+  // After a called workflow fails, act starts no later job, whatever its `if`. So that job is started here.
+  const { on, jobs } = parse(read(".github/workflows/repositories.yml"));
+  const { needs, if: condition, ...sum } = jobs.sum;
+  expect([needs, condition]).toEqual([["plan", "shard"], expect.stringContaining("!cancelled()")]);
+  const table = await github.run(
+    stringify({ on: { workflow_dispatch: { inputs: on.workflow_call.inputs } }, jobs: { sum } }),
+    {
+      sameRun: true,
+      payload: { inputs: { "repositories-file": "repositories.txt" } },
+    },
+  );
+  expect(table.log).toContain("3 repositories, 2 with code broken today, 1 failed");
+  expect(table.log).toMatch(/`acme\/broken` .*Failed.*autonmy/);
+
+  const [{ checkout, repository }] = served;
+  writeFiles(checkout, SMALL_APP);
+  git(checkout, "commit", "--quiet", "--all", "--message=Mend the config");
+  git(checkout, "push", "--quiet", repository.gitDir, "main");
+  const mended = await github.run(workflow, { args });
+  expect([mended.exitCode, pulls()], mended.log).toEqual([0, [1, 1, 1]]);
+  expect(mended.log).toContain("3 repositories, 3 with code broken today, 0 failed");
 });
 
 test("the root action reports in one step, and writes nothing", async () => {
@@ -176,4 +202,19 @@ test("spec-diff alone fails a pull request that breaks the repository's own spec
   const run = await github.run(recipe("Check your own spec"), event);
   expect(run.log).toMatch(/::error .*file=openapi\.yaml,line=\d+::.*\/dogs/);
   expect(run.exitCode).toBe(1);
+});
+
+test("the bundles use github.com's cache service, between runners of different layouts", async () => {
+  const service = { ACTIONS_RESULTS_URL: await startCacheService(), ACTIONS_CACHE_SERVICE_V2: "true" };
+  async function parsedInNewJob(temp: string) {
+    const cwd = commitAll(scratch(shopFiles));
+    const folders = { GITHUB_WORKSPACE: cwd, RUNNER_TEMP: join(scratch(), temp), HOME: scratch() };
+    const env = { PATH: process.env.PATH, ACTIONS_RUNTIME_TOKEN: TOKEN, ...service, ...folders };
+    await promisify(execFile)(process.execPath, [join(product.dir, "dist/actions/index-repo.js")], {
+      cwd,
+      env,
+    });
+    return (await readRun(join(env.RUNNER_TEMP, "driftpatch/run"))).index.parsed;
+  }
+  expect([await parsedInNewJob("temp"), await parsedInNewJob("deeper/temp")]).toEqual([4, 0]);
 });

@@ -1,5 +1,5 @@
 import { execFile, execFileSync } from "node:child_process";
-import { cpSync, existsSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readFileSync, realpathSync, symlinkSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
@@ -18,6 +18,8 @@ export type ActOptions = {
   /** `GITHUB_REF`. */
   ref?: string;
   script?: ScriptedReply[];
+  /** Go on with the run before, and see its artifacts. */
+  sameRun?: boolean;
   /** More of act's own arguments, such as `--input` and `--secret`. */
   args?: string[];
 };
@@ -56,7 +58,7 @@ export function actions(refs: Record<string, string>, { enterprise = false, cach
   const repositories: Repository[] = [];
   mkdirSync(join(dir, "bin"));
   tool("act");
-  const node = tool("node", "v24.");
+  const node = realpathSync(tool("node", "v24."));
   symlinkSync(node, join(dir, "bin/node"));
   for (const [name, files] of Object.entries(standIns)) writeFiles(join(dir, name), files);
   const own = read(".github/workflows/driftpatch.yml");
@@ -78,7 +80,7 @@ export function actions(refs: Record<string, string>, { enterprise = false, cach
     async run(workflow: string, options: ActOptions = {}): Promise<ActRun> {
       const { event = "workflow_dispatch", payload = {}, ref = "refs/heads/main", script = [] } = options;
       const [{ fullName }] = repositories;
-      runs += 1;
+      if (!options.sameRun) runs += 1;
       const work = commitAll(
         scratch({
           "workflow.yml": workflow,

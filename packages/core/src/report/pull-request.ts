@@ -22,6 +22,7 @@ export function pullRequestText(run: Run, group: string): { title: string; body:
   const [provider] = providers;
   const blocks = [
     ...blockersOf(fixes),
+    run.job.kind === "task" && run.job.task.issue !== undefined ? `Closes #${run.job.task.issue}.` : "",
     provider ? `Made from ${text(provider.title)}'s API changes up to ${text(provider.target)}.` : "",
     broken.length > 0 ? `It patches **${count(broken.length, "site")} broken today**.` : "",
     ...section("In this pull request", served.map(resultItem)),

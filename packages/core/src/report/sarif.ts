@@ -36,6 +36,12 @@ function messageOf({ change, title }: Result, site: Site): string {
   return sentences.filter(Boolean).join(" ");
 }
 
+function helpOf({ change }: Result): string {
+  return change?.replacement
+    ? `Its replacement is ${change.replacement}.`
+    : "No replacement is known: see the API's changelog.";
+}
+
 /** SARIF 2.1.0 for code scanning. `prefix` is the repository's folder inside the git work tree. */
 export function sarifOf(run: Run, prefix = ""): object {
   const remarks = siteRemarks(run).slice(0, MAX_RESULTS);
@@ -45,6 +51,7 @@ export function sarifOf(run: Run, prefix = ""): object {
     id: ruleId(result),
     shortDescription: { text: (result.change?.subject ?? result.title).slice(0, MAX_DESCRIPTION_CHARS) },
     fullDescription: { text: (result.change?.description ?? result.title).slice(0, MAX_DESCRIPTION_CHARS) },
+    help: { text: helpOf(result) },
     helpUri: result.change?.link?.startsWith("https://") ? result.change.link : undefined,
   }));
   const found = remarks.map(({ result, site, level, message }) => {
@@ -52,6 +59,7 @@ export function sarifOf(run: Run, prefix = ""): object {
     const region = {
       startLine: site.line,
       startColumn: site.column,
+      endLine: site.line,
       endColumn: site.column + site.end - site.start,
     };
     // Brackets would make a link, and braces a placeholder.

@@ -14,7 +14,7 @@ import { writeSummary } from "./job-summary.ts";
 import type { Step } from "./step.ts";
 
 /** Shows a finished run: the job summary, annotations, and the `outcomes` and `sarif` outputs. */
-export async function present(run: Run, { context, runDir, folder, transport }: Step): Promise<void> {
+export async function present(run: Run, { context, runDir, folder, transport, served }: Step): Promise<void> {
   const { config, repo } = context;
   // With no artifact to hold it, a patch that no pull request got survives as the suggestion of autonomy 1.
   const suggests = !transport.visible && run.pullRequests.some((pull) => pull.url === undefined);
@@ -25,7 +25,8 @@ export async function present(run: Run, { context, runDir, folder, transport }: 
       `- ${url ? link(`Pull request ${number}`, url) : "No pull request"} for ${code(group)}: ${prose(note)}`,
   );
   await writeSummary([headline, ...(pulls.length > 0 ? [pulls.join("\n")] : []), ...rest].join("\n\n"));
-  annotate(annotationsOf(run, folder));
+  // GitHub would pin them to files of the repository that runs the workflow.
+  if (served === undefined) annotate(annotationsOf(run, folder));
 
   const outcomes = run.results.map((result) => outcomeOf(result).outcome);
   setOutput(

@@ -1,38 +1,39 @@
-import type { Context } from "@driftpatch/core/run/context";
+import { exec } from "@actions/exec";
 
 /** apt may wait for the image's own updates to release its lock. */
-const COMMAND_TIMEOUT_MS = 300_000;
-
 const INSTALL = ["apt-get", "install", "--yes", "--quiet", "-o", "DPkg::Lock::Timeout=120", "bubblewrap"];
+
+type Machine = {
+  env: Readonly<Record<string, string | undefined>>;
+  /** Why the sandbox does not work right now. */
+  problem(): Promise<string | undefined>;
+  /** Whether the command succeeded. */
+  run(argv: string[]): Promise<boolean>;
+};
+
+/** Runs a command with its output in the step's log, and with nothing of the step's environment. */
+export async function runLogged([command = "", ...args]: string[]): Promise<boolean> {
+  const env = { PATH: process.env.PATH ?? "" };
+  return (await exec(command, args, { env, ignoreReturnCode: true }).catch(() => 1)) === 0;
+}
 
 /**
  * Makes bubblewrap work on GitHub's Ubuntu runners, which lack it and restrict the user namespaces that it
  * needs. Any other machine outlives the job and is its owner's to change. Returns why it still does not work.
  */
-export async function setUpSandbox(
-  context: Context,
-  problemOf: (context: Context) => Promise<string | undefined>,
-): Promise<string | undefined> {
-  const { PATH = "", RUNNER_ENVIRONMENT, RUNNER_OS } = context.env;
-  const problem = await problemOf(context);
-  if (!problem || RUNNER_ENVIRONMENT !== "github-hosted" || RUNNER_OS !== "Linux") return problem;
-  const run = async (command: string, args: string[]): Promise<boolean> => {
-    const result = await context.exec(command, args, {
-      cwd: "/",
-      env: { PATH },
-      timeoutMs: COMMAND_TIMEOUT_MS,
-    });
-    return result.exitCode === 0;
-  };
-  const sudo = (args: string[]): Promise<boolean> => {
-    context.progress(`Setting up the sandbox: sudo ${args.join(" ")}`);
-    return run("sudo", ["--non-interactive", ...args]);
-  };
-  if (!(await run("bwrap", ["--version"]))) {
+export async function setUpSandbox({ env, problem, run }: Machine): Promise<string | undefined> {
+  const before = await problem();
+  if (!before || env.RUNNER_ENVIRONMENT !== "github-hosted" || env.RUNNER_OS !== "Linux") return before;
+  const sudo = (args: string[]): Promise<boolean> => run(["sudo", "--non-interactive", ...args]);
+  if (!(await run(["bwrap", "--version"]))) {
     // The image's package lists are usually current enough, and refreshing them is slow.
-    if (!(await sudo(INSTALL)) && (await sudo(["apt-get", "update", "--quiet"]))) await sudo(INSTALL);
-    if (!(await problemOf(context))) return undefined;
+    if (!(await sudo(INSTALL))) {
+      // One of the image's other package sources being down fails this, and does not matter.
+      await sudo(["apt-get", "update", "--quiet"]);
+      await sudo(INSTALL);
+    }
+    if (!(await problem())) return undefined;
   }
   await sudo(["sysctl", "-w", "kernel.apparmor_restrict_unprivileged_userns=0"]);
-  return problemOf(context);
+  return problem();
 }

@@ -1,6 +1,6 @@
 import { warning } from "@actions/core";
 import type { Run } from "@driftpatch/core/run/record/run";
-import { setUpSandbox } from "./sandbox-setup.ts";
+import { runLogged, setUpSandbox } from "./sandbox-setup.ts";
 import type { Step } from "./step.ts";
 
 /** Most scheduled runs have nothing to check, and skip the install. */
@@ -8,7 +8,11 @@ export async function prepareSandbox(run: Run, { context }: Step): Promise<void>
   const started = run.job.kind === "migrate" || run.stages.includes("generate-patch");
   if (!run.install || (started && run.results.every((result) => result.outcome))) return;
   const { sandboxProblem } = await import("@driftpatch/core/review/sandbox/sandbox");
-  const problem = await setUpSandbox(context, sandboxProblem);
+  const problem = await setUpSandbox({
+    env: context.env,
+    problem: () => sandboxProblem(context),
+    run: runLogged,
+  });
   if (problem && context.config.sandbox.required)
     warning(
       `The checks are skipped, because there is no sandbox: ${problem}. Install bubblewrap on this runner.`,

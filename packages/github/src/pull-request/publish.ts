@@ -97,7 +97,8 @@ export async function publish(reviewed: Run, context: Context, options: PublishO
 
   try {
     if (!dryRun && autonomy >= 2) await twice(github, () => answerTask(run, github, runUrl));
-    if (!dryRun && pullRequest.dashboard && isComplete(run) && (await publishing()).base.isDefault) {
+    const seesAll = isComplete(run) && run.job.kind === "migrate" && run.job.provider === undefined;
+    if (!dryRun && pullRequest.dashboard && seesAll && (await publishing()).base.isDefault) {
       const note = await twice(github, () =>
         updateDashboard({ ...run, pullRequests: open }, github, checkout.prefix),
       );

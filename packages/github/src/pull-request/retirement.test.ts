@@ -26,6 +26,15 @@ test("a pull request that is no longer needed is closed with the reason, and may
   expect(app.pulls().map((thread) => thread.state)).toEqual(["closed", "open"]);
 });
 
+test("a workflow that always names its provider closes it too", async () => {
+  const app = await fixedByHand();
+  await app.publish(
+    {},
+    { run: reviewedRun(app.repo, (run) => Object.assign(run.job, { provider: "stripe" })) },
+  );
+  expect(app.pulls()[0].state).toBe("closed");
+});
+
 test("a usage that remains only in a test keeps nothing open", async () => {
   const [site] = reviewedRun((await project()).repo).results[0].sites;
   const app = await fixedByHand();
@@ -48,7 +57,6 @@ describe("it is never closed by a run that", () => {
     "errored anywhere": (run) => run.results.push(errored),
     "errored before it knew the providers": (run) =>
       Object.assign(run, { providers: [], results: [errored] }),
-    "looked at one provider": (run) => Object.assign(run.job, { provider: "stripe" }),
     "looked at another provider": (run) =>
       Object.assign(run, { results: [], providers: [{ ...run.providers[0], name: "openai" }] }),
     "stopped at an earlier version": (run) => {

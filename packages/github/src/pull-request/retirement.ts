@@ -8,15 +8,10 @@ import { withoutMarker } from "./marker.ts";
 import { holdsPersonsWork, type Publication, type Publishing, placeOf, whyOutOfReach } from "./place.ts";
 import { updatePull } from "./pulls.ts";
 
-/** Whether the run looked at everything and finished: only then does "no fix" mean "nothing to fix". */
+/** Whether the run finished: only then does "no fix" for one of its providers mean "nothing to fix". */
 export function isComplete(run: Run): boolean {
   const ended = run.results.every(({ outcome }) => outcome && outcome.outcome !== "errored");
-  return (
-    run.job.kind === "migrate" &&
-    run.job.provider === undefined &&
-    run.stages.includes("impact-review") &&
-    ended
-  );
+  return run.job.kind === "migrate" && run.stages.includes("impact-review") && ended;
 }
 
 /** For a provider that this run has no fix for: closes its pull request, if the run shows that it is not needed. */
@@ -51,8 +46,7 @@ export async function retire(group: string, publishing: Publishing): Promise<Pub
     await commentOnce(github, thread, { topic: `out-of-date ${marker.plan}`, markdown });
     return left("This run could not make its patch again, and the code may still need it.");
   }
-  if (!isComplete(run))
-    return left("Only a run that covers every provider and ends with no error closes it.");
+  if (!isComplete(run)) return left("Only a run that ends with no error closes it.");
   if (!base.isCurrent)
     return left(
       `\`${base.name}\` moved during this run, so the next one decides whether it is still needed.`,
