@@ -41,6 +41,11 @@ function rewrite(dir: string): void {
 
 test.each([
   ["git diff", () => gitPatch(rewrite)],
+  [
+    "git's other prefixes",
+    () => gitPatch(rewrite, ["show", "--format=", "--src-prefix=i/", "--dst-prefix=w/"]),
+  ],
+  ["git with no prefix", () => gitPatch(rewrite, ["show", "--format=", "--no-prefix"])],
   ["git format-patch", () => gitPatch(rewrite, ["format-patch", "-1", "--stdout"])],
   [
     "a file saved with CRLF and a byte order mark",
@@ -58,6 +63,11 @@ test("reads plain `diff -u`, and a series that changes one file twice", () => {
   const step = (from: string, to: string) =>
     `--- a.ts.orig\t2026-01-01\n+++ a.ts\t2026-01-01\n@@ -1,2 +1,2 @@\n one\n-${from}\n+${to}\n`;
   expect(stateAfter(scratch(before), step("two", "2") + step("2", "II"))).toEqual({ "a.ts": "one\nII\n" });
+});
+
+test("reads `diff -ru` of two folders", () => {
+  const patch = "diff -ru old/a.ts new/a.ts\n--- old/a.ts\n+++ new/a.ts\n@@ -1,2 +1,2 @@\n one\n-two\n+2\n";
+  expect(stateAfter(scratch(before), patch)).toEqual({ "a.ts": "one\n2\n" });
 });
 
 test("what edits cannot say is left to a person", () => {

@@ -71,16 +71,38 @@ function partsOf(text: string): StructuredPatch[] {
   let parts: StructuredPatch[];
   try {
     parts = parsePatch(
-      withoutBom(saved).replace(MAIL_SIGNATURE, "").replace(BINARY_DATA, "Binary files differ\n"),
+      withUsualPrefixes(withoutBom(saved))
+        .replace(MAIL_SIGNATURE, "")
+        .replace(BINARY_DATA, "Binary files differ\n"),
     );
   } catch (error) {
     throw new InputError(`The patch cannot be read (${messageOf(error)}).`, CURE);
   }
   const named = parts.filter(({ oldFileName, newFileName }) => oldFileName ?? newFileName);
-  if (named.length === 0 || parts.some((part) => part.hunks.length > 0 && !named.includes(part))) {
+  if (
+    named.length === 0 ||
+    parts.some((part) => (part.isGit || part.hunks.length > 0) && !named.includes(part))
+  ) {
     throw new InputError("The patch is empty, or is not a unified diff with file names.", CURE);
   }
   return named;
+}
+
+/** Git may be set to write `i/` and `w/`, or no prefix, and the parser knows only `a/` and `b/`. */
+function withUsualPrefixes(text: string): string {
+  const header = /^diff --git (?:(.+) \1|(\w\/)(.+) (\w\/)\3)$/m.exec(text);
+  const [old = "", now = ""] = [header?.[2], header?.[4]];
+  if (!header || old === "a/") return text;
+  return text
+    .replace(new RegExp(`^diff --git ("?)${old}(.+) \\1${now}\\2$`, "gm"), "diff --git $1a/$2 $1b/$2")
+    .replace(
+      /(?<=^(?:index|rename to|copy to) .*\n)--- (.*)\n\+\+\+ (.*)/gm,
+      (_, from: string, to: string) => {
+        const renamed = (name: string, prefix: string, usual: string): string =>
+          name === "/dev/null" ? name : name.replace(new RegExp(`^("?)${prefix}`), `$1${usual}`);
+        return `--- ${renamed(from, old, "a/")}\n+++ ${renamed(to, now, "b/")}`;
+      },
+    );
 }
 
 function namesIn(part: StructuredPatch): { from?: string; to?: string } {
@@ -88,10 +110,15 @@ function namesIn(part: StructuredPatch): { from?: string; to?: string } {
     part.isCreate ? undefined : part.oldFileName,
     part.isDelete ? undefined : part.newFileName,
   ].map((name) => (name === "/dev/null" ? undefined : name));
-  const hasPrefixes = given.every(
-    (name, at) => name === undefined || name.startsWith(at === 0 ? "a/" : "b/"),
-  );
-  let [from, to] = given.map((name) => (hasPrefixes ? name?.slice(2) : name?.replace(/^\.\//, "")));
+  const [old, now] = given.map((name) => name?.split("/") ?? []);
+  // `diff -r` names the two folders that it compared.
+  const hasPrefixes =
+    given.every((name, at) => name === undefined || name.startsWith(at === 0 ? "a/" : "b/")) ||
+    (!part.isGit &&
+      old?.[1] !== undefined &&
+      old[0] !== now?.[0] &&
+      `${old.slice(1)}` === `${now?.slice(1)}`);
+  let [from, to] = given.map((name) => name?.replace(hasPrefixes ? /^[^/]*\// : /^\.\//, ""));
   // `diff -u a.orig a` is no rename: only git's own header says so.
   if (from && to && from !== to && !part.isRename && !part.isCopy) from = to;
   const outside = [from, to].find((name) => name !== undefined && !isRepoPath(name));
