@@ -1,7 +1,7 @@
 import type { Shape } from "../api/atlas.ts";
 import type { Fact, FactOf } from "../code/flow/facts.ts";
 import { elementValues, memberValues } from "../code/flow/members.ts";
-import { parentOf, referenceName, spelledPath, unitOf } from "../code/flow/tree.ts";
+import { parentOf, referenceName, unitOf } from "../code/flow/tree.ts";
 import { typeValues } from "../code/flow/types.ts";
 import type { Unit } from "../code/flow/unit.ts";
 import { literalOf, stringsOf, type Value } from "../code/flow/values.ts";
@@ -10,12 +10,11 @@ import { payloadData } from "./api-data.ts";
 import { isApi } from "./api-values.ts";
 import { objectsIn, own } from "./catalog.ts";
 import { type Finding, placed, type Search } from "./search.ts";
+import { type Standin, shapesOf, stubsIn } from "./stubs.ts";
 
-/** A literal of a test, with the API's shape that it stands in for. */
-type Standin = { values: Value[]; shape: Shape };
-
-const STUBS =
-  /^(mock(Resolved|Return)Value(Once)?|mockImplementation(Once)?|resolves|returns|and_return|willReturn|andReturn|thenReturn|fn)$/;
+/** Calls that make an object of the keys which they are given. */
+const DOUBLES =
+  /^((Magic|Async)?Mock|SimpleNamespace|Munch|munchify|OpenStruct|(instance_)?double|stub|mock|construct_?[fF]rom)$/;
 const ASSERTS = /^(expect|assert\w*|to[A-Z]\w*|objectContaining|eq|match|equal\w*|deep\w*Equal)$/;
 
 /** The keys, in a test's literals of API objects, that are changed fields. */
@@ -23,7 +22,8 @@ export function fixturesIn(search: Search, unit: Unit): Finding[] {
   const standins = [
     ...unit.all("object").flatMap((fact) => (isAsserted(fact) ? [] : selfNamed(search, fact))),
     ...[...unit.all("cast"), ...unit.all("assign")].flatMap((fact) => declared(search, fact)),
-    ...unit.all("call").flatMap((call) => [...stubbed(search, call), ...passed(search, call)]),
+    ...unit.all("call").flatMap((call) => [...constructed(search, call), ...passed(search, call)]),
+    ...stubsIn(search, unit),
   ];
   return standins.flatMap(({ values, shape }) => keysOf(search, values, shape));
 }
@@ -52,61 +52,16 @@ function selfNamed({ flow, catalog }: Search, fact: FactOf<"object">): Standin[]
   ];
 }
 
-function shapesOf(values: Value[]): Shape[] {
-  return values.filter(isApi).flatMap((value) => (value.role === "data" ? [value.shape] : []));
-}
-
 function declared({ flow }: Search, { type, value }: FactOf<"cast" | "assign">): Standin[] {
   if (!type || !value) return [];
   return shapesOf(typeValues(flow, type)).map((shape) => ({ values: flow.evaluate(value), shape }));
 }
 
-/** What a mock of an SDK method is told to return. */
-function stubbed({ flow, catalog }: Search, call: FactOf<"call">): Standin[] {
-  const keywords = call.args.find((arg) => arg.kind === "object" && arg.keywords);
-  const given = keywords ? memberValues(flow, flow.evaluate(keywords), "return_value", undefined) : [];
-  if (given.length === 0 && !STUBS.test(referenceName(call.callee) ?? "")) return [];
-  const returned = (arg: Fact): Value[] =>
-    arg.kind === "function"
-      ? unitOf(arg)
-          .returnsOf(arg)
-          .flatMap(({ value }) => (value ? flow.evaluate(value) : []))
-      : flow.evaluate(arg);
-  const values = given.length > 0 ? given : call.args.flatMap(returned);
-  const sdk = catalog.sdkOf(unitOf(call));
-  const methods = namesAround(call).flatMap((path) =>
-    path.flatMap((_, start) =>
-      [2, 3].flatMap((length) =>
-        start + length <= path.length ? catalog.methodsAt(path.slice(start, start + length), sdk) : [],
-      ),
-    ),
-  );
-  return methods
-    .flatMap(({ operation }) => own(catalog.atlas.operations, operation) ?? [])
-    .map(({ returns }) => ({ values, shape: returns }));
-}
-
-/** The names that say what a stub stands for: along its chain, in its arguments, or in the keys above it. */
-function namesAround(call: FactOf<"call">): string[][] {
-  const paths: string[][] = [];
-  for (
-    let at: Fact | undefined = call;
-    at;
-    at = at.kind === "call" ? at.callee : at.kind === "member" ? at.object : undefined
-  ) {
-    if (at.kind === "call")
-      paths.push(
-        spelledPath(at.callee),
-        at.args.flatMap((arg) => (arg.kind === "string" ? arg.value.split(".") : spelledPath(arg))),
-      );
-  }
-  const keys: string[] = [];
-  for (let child: Fact = call, at = parentOf(call); at; child = at, at = parentOf(at)) {
-    if (at.kind === "assign") keys.unshift(...spelledPath(at.target));
-    if (at.kind !== "object") break;
-    keys.unshift(at.entries.find(({ value }) => value === child)?.name ?? "");
-  }
-  return [...paths, keys];
+/** `Invoice.construct_from({ … })` */
+function constructed({ flow }: Search, call: FactOf<"call">): Standin[] {
+  const [literal] = call.args;
+  if (!literal || !/^construct_?from$/i.test(referenceName(call.callee) ?? "")) return [];
+  return shapesOf(flow.evaluate(call)).map((shape) => ({ values: flow.evaluate(literal), shape }));
 }
 
 /** A literal passed to a function of the repository whose parameter is the API's object in production. */
@@ -139,6 +94,11 @@ function passed({ flow, catalog }: Search, call: FactOf<"call">): Standin[] {
 function keysOf(search: Search, values: Value[], shape: Shape): Finding[] {
   const { flow, catalog } = search;
   return values.flatMap((value) => {
+    if (value.kind === "outside" && value.made && DOUBLES.test(value.path.at(-1) ?? "")) {
+      const { fact, frame } = value.made;
+      const given = fact.args.flatMap((arg) => flow.evaluate(arg, frame));
+      return flow.guard(fact, () => keysOf(search, given, shape));
+    }
     if (value.kind !== "literal" || !unitOf(value.fact).isTest) return [];
     const { fact, frame } = value;
     return flow.guard(fact, () => {

@@ -1,14 +1,23 @@
-import type { Span } from "../code/flow/facts.ts";
-import { parentOf } from "../code/flow/tree.ts";
+import type { Fact } from "../code/flow/facts.ts";
+import { parentOf, referenceName } from "../code/flow/tree.ts";
 import type { Unit } from "../code/flow/unit.ts";
-import { objectsIn } from "./catalog.ts";
+import { objectsIn, own } from "./catalog.ts";
 import { eventsSpelled } from "./event-types.ts";
 import { expandedFields } from "./requests.ts";
 import { type Finding, placed, type Search } from "./search.ts";
+import { wireNamesIn } from "./wire-names.ts";
 
 const UNSENT = "This reads like an `expand` path, but it cannot be traced to a call.";
+/** A dotted name as an item of a list in YAML, JSON, TOML or XML. */
+const LISTED_PATH = /(?<=^\s*-\s+["']?|[[,]\s*["']|^\s*"|>)[a-z_]+(?:\.[a-z_]+)+(?=["'<]|\s*(?:#.*)?$)/gm;
+const KEY = /[\w.-]+(?=["']?\s*[:=])/g;
+/** How far above an item the key of its list may stand. */
+const LIST_REACH = 2000;
 
-/** Strings that name a removed event, or read like an `expand` path. */
+/** A string in a list. `label` is the name of that list. */
+type Listed = { file: string; value: string; start: number; label: string };
+
+/** Strings that name a removed event or a field to decode, or read like an `expand` path. */
 export function mentionsIn(search: Search, unit: Unit): Finding[] {
   const { flow, catalog } = search;
   const isNear = flow.domain.isTelling(unit.file) || flow.domain.isTelling(unit.text);
@@ -26,14 +35,28 @@ export function mentionsIn(search: Search, unit: Unit): Finding[] {
         return { change, kind: "event", ...placed(fact, at), provenances: [{ from: "webhook" }], doubt };
       });
   });
+  const names = isNear ? [...events, ...wireNamesIn(search, unit)] : events;
   if (
     !catalog.usage.expandParameter ||
     !unit.text.toLowerCase().includes(catalog.usage.expandParameter) ||
     unit.isTest
   )
-    return events;
+    return names;
   const listed = strings.filter(({ fact }) => parentOf(fact)?.kind === "list");
-  return [...events, ...listed.flatMap(({ value, at }) => looseExpands(search, unit.file, value, at))];
+  return [
+    ...names,
+    ...listed.flatMap(({ value, at, fact }) =>
+      looseExpands(search, { file: unit.file, value, start: at.start, label: isNear ? labelOf(fact) : "" }),
+    ),
+  ];
+}
+
+/** The key or the variable that holds a string's list. */
+function labelOf(string: Fact): string {
+  const list = parentOf(string);
+  const holder = list && parentOf(list);
+  if (holder?.kind === "assign") return referenceName(holder.target) ?? "";
+  return (holder?.kind === "object" && holder.entries.find(({ value }) => value === list)?.name) || "";
 }
 
 /** In a settings file, the dotted strings below a key that speaks of expanding. */
@@ -41,34 +64,44 @@ export function settingsMentions(search: Search, file: string, text: string): Fi
   const { expandParameter } = search.catalog.usage;
   const from = expandParameter ? text.toLowerCase().indexOf(expandParameter) : -1;
   if (from === -1) return [];
-  return [
-    ...text.matchAll(/(?<=^\s*-\s+["']?|[[,]\s*["']|^\s*"|>)[a-z_]+(?:\.[a-z_]+)+(?=["'<]|\s*(?:#.*)?$)/gm),
-  ]
+  return [...text.matchAll(LISTED_PATH)]
     .filter(({ index }) => index > from)
-    .flatMap(({ 0: value, index }) =>
-      looseExpands(search, file, value, { start: index, end: index + value.length }),
-    );
+    .flatMap(({ 0: value, index: start }) => {
+      const label = [...text.slice(Math.max(0, start - LIST_REACH), start).matchAll(KEY)].at(-1)?.[0] ?? "";
+      return looseExpands(search, { file, value, start, label });
+    });
 }
 
-/** With no call to start from, the first name is taken for any field that is spelled so. */
-function looseExpands(search: Search, file: string, value: string, { start }: Span): Finding[] {
+/**
+ * With no call to start from, the first name is taken for any field that is spelled so. A string is
+ * confirmed when its list is named for expanding, and it is a whole path of the API that reads one way only.
+ */
+function looseExpands(search: Search, { file, value, start, label }: Listed): Finding[] {
   const { catalog } = search;
   const [matched, prefix = "", first = "", rest = ""] =
     /^((?:data\.)?([a-z_]+)\.)([a-z_.]+)$/.exec(value) ?? [];
   if (!matched || Object.hasOwn(catalog.atlas.events, value)) return [];
-  const objects = catalog
-    .owners(first)
-    .flatMap((owner) => objectsIn(catalog.fields(owner)[first] ?? { kind: "scalar" }));
-  const of = [...new Set(objects)].map((name) => ({ kind: "object" as const, name }));
-  return expandedFields(search, rest, { kind: "union", of }).map(({ change, at }) => {
-    const offset = start + prefix.length;
+  const reached = (objects: string[], name: string): string[] => [
+    ...new Set(objects.flatMap((each) => objectsIn(own(catalog.fields(each), name) ?? { kind: "scalar" }))),
+  ];
+  const objects = reached(catalog.owners(first), first);
+  const isWhole =
+    rest
+      .split(".")
+      .filter((name) => name !== "data")
+      .reduce(reached, objects).length > 0;
+  const isLabelled = label.toLowerCase().includes(catalog.usage.expandParameter ?? "");
+  const of = objects.map((name) => ({ kind: "object" as const, name }));
+  const fields = expandedFields(search, rest, { kind: "union", of });
+  const offset = start + prefix.length;
+  return fields.map(({ change, at }): Finding => {
+    const isSure = isLabelled && isWhole && fields.filter((each) => each.at.start === at.start).length === 1;
     return {
       change,
       kind: "expand",
       file,
       at: { start: offset + at.start, end: offset + at.end },
-      provenances: [],
-      doubt: UNSENT,
+      ...(isSure ? { provenances: [{ from: "type" }] } : { provenances: [], doubt: UNSENT }),
     };
   });
 }

@@ -23,6 +23,10 @@ export type Sdk = {
   typeNames?(path: string[]): string[];
   /** The API's name for a member, where more than its spelling differs: `getLatestInvoiceObject`. */
   fieldName?(member: string): string;
+  /** The type that a method of a library around the SDK returns, by that method's name. */
+  resultType?(method: string): string | undefined;
+  /** The names under which a call may pass its parameters, and the options that can pin it. */
+  namedArguments?: { parameters: string; options: string };
   /** The release in which a method went, or null if it is still there. With no answer, the API version decides. */
   removedIn?(path: string[]): string | null | undefined;
   pins?: {

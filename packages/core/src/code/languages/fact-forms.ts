@@ -162,9 +162,12 @@ export function assign(
   };
 }
 
+let madeUpNames = 0;
+
 /** Gives `use` a way to mention one value several times. */
 export function shared(value: Fact, use: (mention: () => Fact) => Fact[]): Fact {
-  const mention = (): Fact => named(value, `#${value.start}-${value.end}-${value.kind}`);
+  const name = `#${++madeUpNames}`;
+  const mention = (): Fact => named(value, name);
   return block(value, [assign(mention(), value, { declares: "function" }), ...use(mention)]);
 }
 

@@ -21,6 +21,10 @@ const CLOSERS = new Map([
   ["{", "}"],
 ]);
 
+function isPlain(type: TypeFact): boolean {
+  return type.kind === "union" ? type.of.every(isPlain) : type.kind === "scalar" || type.kind === "any";
+}
+
 /** Types are read from their text, because half of them stand in strings and comments. */
 export function writtenType(text: string, words: TypeWords, nameOf: (dotted: string) => Fact): TypeFact {
   const tokens = text.replace(/\?\s*(extends|super)\b/g, "").match(TOKEN) ?? [];
@@ -43,7 +47,8 @@ export function writtenType(text: string, words: TypeWords, nameOf: (dotted: str
     if (words.tuples?.test(last) && args.length > 0) return { kind: "tuple", of: args };
     if (words.lists.test(last)) {
       const of = args.at(-1) ?? ANY;
-      return of.kind === "any" ? ANY : { kind: "list", of };
+      // `dict[str, str]` is often written for any JSON object.
+      return of.kind === "any" || (args.length > 1 && isPlain(of)) ? ANY : { kind: "list", of };
     }
     if (words.scalars.test(last)) return { kind: "scalar" };
     if (last === "" || words.vague.test(last) || words.wrappers.test(last)) return ANY;

@@ -5,6 +5,7 @@ import {
   block,
   call,
   cast,
+  either,
   element,
   entry,
   formatted,
@@ -15,6 +16,7 @@ import {
   object,
   other,
   partsOf,
+  shared,
   spanOf,
   spread,
   textOf,
@@ -59,10 +61,14 @@ export function compositeOf(body: Node | null, written: Node | null | undefined,
 /** SDKs take optional values by pointer, and each has functions that only make one. */
 const POINTERS = /^(String|Bool|Int(64)?|Float(64)?|(String|Int64)Slice|StringValue|F|Ptr|ToPtr|To|Opt)$/;
 
+/** Functions that give the same JSON in another form. */
+const READERS = /^(NewReader|NewBuffer(String)?|NopCloser|NewDecoder|ReadAll|Marshal|RawMessage)$/;
+
 function packageIdiom(node: Node, module: string, name: string, args: Fact[]): Fact | undefined {
   const [span, [first, second]] = [spanOf(node), args];
   if (!first) return undefined;
   if (!second && POINTERS.test(name)) return first;
+  if (!second && READERS.test(name)) return first;
   if (module === "os" && name === "Exit") return { kind: "exit", ...span };
   if (module === "os" && /^(Getenv|LookupEnv)$/.test(name) && first.kind === "string")
     return { kind: "environment", name: first.value, ...span };
@@ -88,6 +94,13 @@ function methodIdiom(node: Node, selector: Node, on: Fact, args: Fact[], scope: 
     !/^(Err|Meta|Close|\w*List|\w*SearchResult)$/.test(name)
   )
     return element(on);
+  if (name === "Decode" && !second && (first?.kind === "name" || first?.kind === "member"))
+    return block(span, [assign(first, on), other(span, [])]);
+  if (name === "UnmarshalJSON" && first && on.kind === "name")
+    return block(span, [assign(on, first), other(span, [])]);
+  // An iterator also gives its page: `InvoiceList()`.
+  if (/^[A-Z]\w+(List|SearchResult)$/.test(name) && !first)
+    return shared(on, (value) => [either(call(span, member(value(), name, spanOf(selector)), []), value())]);
   if (name === "AddExpand" && first) return assign(member(on, "Expand", spanOf(selector)), list(span, args));
   if (name === "AddExtra" && first && second) return assign(keyed(on, first, "accessor"), second);
   if (name !== "GetObjectValue") return undefined;
@@ -95,6 +108,21 @@ function methodIdiom(node: Node, selector: Node, on: Fact, args: Fact[], scope: 
   return args.reduce(
     (of, key) => keyed(of, key, "accessor", key.kind === "string" ? key.value : ""),
     payload,
+  );
+}
+
+/** `decode[T](json)`: a generic function that fills the type which it is given. */
+export function decodedBy(node: Node, scope: Scope): Fact | undefined {
+  const callee = node.childForFieldName("function") ?? node.childForFieldName("type");
+  const generic = callee?.type === "index_expression" || callee?.type === "generic_type" ? callee : node;
+  if (!/(unmarshal|decode|parse)\w*(\[.*)?$/i.test(callee?.text ?? "")) return undefined;
+  const type = generic.childForFieldName("index") ?? partsOf(generic.childForFieldName("type_arguments"))[0];
+  const json = node.childForFieldName("operand") ?? partsOf(node.childForFieldName("arguments")).at(-1);
+  if (!type || !json) return undefined;
+  const isName = type.type === "identifier" || type.type === "selector_expression";
+  return cast(
+    scope.read(json, scope),
+    isName ? { kind: "named", name: scope.read(type, scope) } : typeOf(type, scope),
   );
 }
 

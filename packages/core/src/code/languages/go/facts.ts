@@ -29,7 +29,7 @@ import {
   textOf,
 } from "../fact-forms.ts";
 import { all, definitionRules, field, type Scope, typeOf, within } from "./facts-definitions.ts";
-import { callOf, compositeOf } from "./facts-values.ts";
+import { callOf, compositeOf, decodedBy } from "./facts-values.ts";
 
 const inner = (node: Node, scope: Scope): Fact => scope.read(partsOf(node)[0], scope);
 
@@ -150,7 +150,7 @@ const rules: Rules<Scope> = {
     ...spanOf(node),
   })),
   nil: nothing,
-  call_expression: callOf,
+  call_expression: (node, scope) => decodedBy(node, scope) ?? callOf(node, scope),
   for_statement: loop,
   expression_switch_statement: valueSwitch,
   type_switch_statement: typeSwitch,
@@ -163,7 +163,7 @@ const rules: Rules<Scope> = {
     compositeOf(node.childForFieldName("body"), node.childForFieldName("type"), scope),
   type_assertion_expression: (node, scope) =>
     cast(field(node, "operand", scope), typeOf(node.childForFieldName("type"), scope)),
-  type_conversion_expression: (node, scope) => field(node, "operand", scope),
+  type_conversion_expression: (node, scope) => decodedBy(node, scope) ?? field(node, "operand", scope),
   index_expression: (node, scope) =>
     keyed(field(node, "operand", scope), field(node, "index", scope), "subscript", textOf(node, "index")),
   binary_expression: (node, scope) =>

@@ -4,6 +4,7 @@ import {
   assign,
   block,
   call,
+  cast,
   either,
   element,
   entry,
@@ -68,7 +69,7 @@ function built(made: Call, scope: Scope): Fact | undefined {
   return block(span, [on, assign(target, added.value), named(span, variable)]);
 }
 
-function staticIdiom({ span, name, args, receiver }: Call): Fact | undefined {
+function staticIdiom({ span, name, at, args, receiver }: Call): Fact | undefined {
   const [first] = args;
   const path = `${receiver.split(".").at(-1)}.${name}`;
   if (/^(\w*List\.of|Set\.of|Stream\.of|Arrays\.asList|Collections\.singleton(List)?)$/.test(path))
@@ -82,6 +83,19 @@ function staticIdiom({ span, name, args, receiver }: Call): Fact | undefined {
   if (!first) return undefined;
   if (/^(Optional\.of(Nullable)?|Objects\.requireNonNull|CompletableFuture\.completedFuture)$/.test(path))
     return first;
+  if (path === "CompletableFuture.supplyAsync") return call(span, first, []);
+  if (path === "JsonParser.parseString") return first;
+  if (path === "StreamSupport.stream") return first;
+  // An SDK's static setter for what its builder keeps from ordinary use.
+  const [, forced] = /^unsafeSet(\w+)$/.exec(name) ?? [];
+  if (forced && args[1]) {
+    const set = { name: forced, at, value: args[1] };
+    if (first.kind === "object") return { ...first, entries: [...first.entries, set], ...span };
+    return shared(first, (builder) => [
+      assign(member(first.kind === "name" ? { ...first } : builder(), forced, at), set.value),
+      builder(),
+    ]);
+  }
   if (path === "Objects.equals" && args[1]) return equals(span, first, args[1]);
   if (first.kind !== "string") return undefined;
   if (/^System\.(getenv|getProperty)$/.test(path)) return { kind: "environment", name: first.value, ...span };
@@ -102,11 +116,33 @@ function optionalIdiom({ span, on, name, args: [first], receiver }: Call): Fact 
     : undefined;
 }
 
+/** A future is read as its value too. */
+function futureIdiom({ span, on, name, args: [first] }: Call): Fact | undefined {
+  if (!first) return /^(join|block|toCompletableFuture)$/.test(name) ? on : undefined;
+  if (
+    /^(then(Apply|Compose|Accept)|handle)(Async)?$/.test(name) &&
+    (name[0] === "t" || first.kind === "function")
+  )
+    return call(span, first, [on]);
+  if (name === "exceptionally") return either(on, call(span, first, []));
+  return name === "whenComplete" ? shared(on, (value) => [call(span, first, [value()]), value()]) : undefined;
+}
+
+/** Gson and Jackson: the same JSON, as a tree or as an object of a class. */
+function jsonIdiom({ on, name, args: [first, type] }: Call): Fact | undefined {
+  if (!first) return /^(getAsJson(Object|Array)|getRawJsonObject|spliterator)$/.test(name) ? on : undefined;
+  if (!/^(readTree|readValue|fromJson|convertValue|valueToTree|toJsonTree)$/.test(name)) return undefined;
+  return type?.kind === "global" && !/(Map|Json\w+|Object)$/.test(type.candidates[0] ?? "")
+    ? cast(first, { kind: "named", name: type })
+    : first;
+}
+
 function collectionIdiom({ span, on, name, at, args }: Call): Fact | undefined {
   const [first, second] = args;
   if (/^(stream|toList|collect|iterator)$/.test(name))
     return name === "collect" ? block(span, [...args, on]) : list(span, [spread(on)]);
   if (!first) return undefined;
+  if (/^(max|min)$/.test(name) && !second) return block(span, [first, element(on)]);
   if (/^equals(IgnoreCase)?$/.test(name)) return equals(span, on, first);
   if (name === "contains" && first.kind !== "string") return equals(span, first, on);
   if (name === "add" && !second) return call(span, member(on, "push", at), args);
@@ -130,6 +166,9 @@ export function callOf(node: Node, scope: Scope): Fact {
   const made = { span, on, name: method.text, at, args, receiver: textOf(node, "object") };
   const known =
     built(made, scope) ??
-    (on.kind === "global" ? staticIdiom(made) : (optionalIdiom(made) ?? collectionIdiom(made)));
+    jsonIdiom(made) ??
+    (on.kind === "global"
+      ? staticIdiom(made)
+      : (optionalIdiom(made) ?? futureIdiom(made) ?? collectionIdiom(made)));
   return known ?? call(span, member(on, made.name, at), args);
 }

@@ -57,6 +57,7 @@ function creation(node: Node, scope: Scope): Fact {
   const args = all(node.childForFieldName("arguments"), scope);
   const body = all(partOfType(node, "class_body"), scope);
   const copied = args.find((arg) => arg.kind !== "scalar");
+  if (type === "JSONObject" && copied) return copied;
   const made = /(Hash|Tree)Map$/.test(type)
     ? object(span, copied ? [{ value: copied }] : [])
     : /^(ArrayList|LinkedList|HashSet)$/.test(type)

@@ -1,6 +1,7 @@
 import type { Fact, Span } from "../../flow/facts.ts";
 import {
   assign,
+  block,
   call,
   cast,
   dotted,
@@ -17,6 +18,16 @@ import {
   spread,
 } from "../fact-forms.ts";
 
+/** Methods of Laravel's collections, and the common ones that they do the same as. */
+const COLLECTION_METHODS = new Map([
+  ["sortByDesc", "sortBy"],
+  ["unique", "uniq"],
+  ["transform", "map"],
+  ["mapWithKeys", "map"],
+  ["keyBy", "sort_by"],
+  ["firstWhere", "find"],
+]);
+
 /** `[$this, 'method']` names a method. */
 function callable(fact: Fact): Fact {
   const [on, method] = fact.kind === "list" && fact.items.length === 2 ? fact.items : [];
@@ -24,8 +35,16 @@ function callable(fact: Fact): Fact {
 }
 
 /** What a container hands out for `Foo::class`. */
-function resolved(span: Span, [wanted, ...rest]: Fact[]): Fact | undefined {
-  return wanted?.kind === "global" ? cast(other(span, rest), { kind: "named", name: wanted }) : undefined;
+function resolved(span: Span, [wanted, given]: Fact[]): Fact | undefined {
+  if (wanted?.kind !== "global") return undefined;
+  // The constructor's arguments, by name.
+  if (given?.kind === "object")
+    return call(
+      span,
+      wanted,
+      given.entries.map(({ value }) => value),
+    );
+  return cast(other(span, given ? [given] : []), { kind: "named", name: wanted });
 }
 
 function byPath([of, path, fallback]: Fact[]): Fact | undefined {
@@ -65,6 +84,9 @@ export function functionIdiom(span: Span, name: string, args: Fact[]): Fact | un
     );
   }
   if (!second) return undefined;
+  // WordPress hands a value to its plugins, which mostly hand it back.
+  if (name === "apply_filters") return block(span, [...args.slice(2), second]);
+  if (name === "wp_parse_args") return object(span, [{ value: second }, { value: first }]);
   if (name === "define" && first.kind === "string")
     return assign({ kind: "global", candidates: [first.value], ...span }, second);
   if (name === "array_map") return call(span, member(second, "map", span), [callable(first)]);
@@ -82,6 +104,12 @@ export function methodIdiom(span: Span, on: Fact, name: string, args: Fact[]): F
   const [first, second] = args;
   const owner = on.kind === "global" ? (on.candidates[0]?.split(".").at(-1) ?? "") : "";
   if (owner === "Arr" && /^(get|has)$/.test(name)) return byPath(args);
+  if (owner === "Arr" && /^(first|last)$/.test(name) && first && !second) return element(first);
+  if (/Collection$/.test(owner) && name === "make" && first) return list(span, [spread(first)]);
+  if (owner === "Cache" && /^remember/.test(name) && args.at(-1)?.kind === "function")
+    return call(span, args.at(-1) ?? on, []);
+  const plain = owner ? undefined : COLLECTION_METHODS.get(name);
+  if (plain) return call(span, member(on, plain, span), args);
   if (owner === "Assert" && name === "isInstanceOf" && first && second) {
     const test = not({ kind: "instance", value: first, type: { kind: "named", name: second }, ...span });
     return { kind: "branch", test, yes: { kind: "exit", ...span }, ...span };

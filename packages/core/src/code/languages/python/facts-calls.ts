@@ -1,9 +1,8 @@
-import type { Entry, Fact, FactOf, Span, TypeFact } from "../../flow/facts.ts";
+import type { Entry, Fact, Span, TypeFact } from "../../flow/facts.ts";
 import {
   block,
   call,
   cast,
-  dotted,
   either,
   element,
   formatted,
@@ -12,11 +11,11 @@ import {
   member,
   object,
   other,
-  over,
   returned,
   spread,
   withKeywords,
 } from "../fact-forms.ts";
+import { PATCHES, patchOf } from "./facts-mocks.ts";
 
 export type Call = {
   span: Span;
@@ -32,18 +31,6 @@ function pathOf(fact: Fact): string {
   if (fact.kind === "import") return fact.module;
   if (fact.kind === "call") return `${pathOf(fact.callee)}()`;
   return fact.kind === "member" ? `${pathOf(fact.object)}.${fact.name}` : "?";
-}
-
-/** What `patch("app.billing.stripe.Invoice.list")` names: a module, then members from the first class on. */
-function patched(target: FactOf<"string">): Fact {
-  const names = target.value.split(".");
-  const firstClass = names.findIndex((name) => /^[A-Z]/.test(name));
-  const modules = names.slice(0, Math.max(1, firstClass === -1 ? names.length - 1 : firstClass));
-  const source =
-    modules.length > 1
-      ? { module: modules.slice(0, -1).join("."), name: modules.at(-1) }
-      : { module: modules.join(".") };
-  return dotted({ kind: "import", ...source, ...over(target) }, target, "accessor", modules.join(".").length);
 }
 
 function builtin({ span, args, keywords, typeAt }: Call, name: string): Fact | undefined {
@@ -74,7 +61,7 @@ function builtin({ span, args, keywords, typeAt }: Call, name: string): Fact | u
   if (name === "get_object_or_404") return cast(other(span, [...args, rest]), typeAt(0));
   if ((name === "map" || name === "filter") && second) return call(span, member(second, name, span), [first]);
   if (second) return undefined;
-  if (/^(type|iter|sync_to_async)$/.test(name)) return first;
+  if (/^(type|iter|sync_to_async|async_to_sync)$/.test(name)) return first;
   if (!/^(list|tuple|set|sorted|reversed|min|max)$/.test(name)) return undefined;
   const key = keywords.find((keyword) => keyword.name === "key")?.value;
   const items = key
@@ -151,13 +138,8 @@ export function idiom(made: Call): Fact | undefined {
   if (first?.kind === "string" && /(^|\.)(environ\.get|getenv)$|^(env|env\.str|config)$/.test(path)) {
     return either({ kind: "environment", name: first.value, ...span }, second);
   }
-  if (first && /(^|\.)(patch|patch\.object|monkeypatch\.setattr)$/.test(path)) {
-    const rest = [...args.slice(1), ...keywords.map(({ value }) => value)];
-    if (first.kind === "string" && /^\w+(\.\w+)+$/.test(first.value))
-      return other(span, [patched(first), ...rest]);
-    if (name !== "patch" && second?.kind === "string")
-      return other(span, [keyed(first, second, "accessor"), ...rest.slice(1)]);
-  }
+  if (PATCHES.test(path)) return patchOf(span, args, keywords);
+  if (first && /^asyncio\.(wait_for|shield|run|create_task|ensure_future)$/.test(path)) return first;
   if (path === "asyncio.gather") return list(span, args);
   if (first && /^(copy\.)?(deep)?copy$/.test(path)) return first;
   if (callee.kind === "name" || path === "typing.cast") return builtin(made, name) ?? deferred(made, name);

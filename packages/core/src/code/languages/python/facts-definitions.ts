@@ -11,10 +11,12 @@ import {
   partsOf,
   type Rules,
   returned,
+  self,
   spanOf,
   textOf,
 } from "../fact-forms.ts";
 import { type TypeWords, writtenType } from "../written-type.ts";
+import { PATCHES } from "./facts-mocks.ts";
 
 export type Scope = {
   read(node: Node | null | undefined, scope: Scope): Fact;
@@ -60,6 +62,19 @@ function parametersOf(list: Node | null, scope: Scope): Parameter[] {
   });
 }
 
+/** `@patch(target)` passes its mock to the function, unless it is given a replacement. */
+function passesMock(decorator: Node): boolean {
+  const call = partsOf(decorator)[0];
+  const callee = textOf(call, "function");
+  const args = partsOf(call?.childForFieldName("arguments"));
+  const positional = args.filter(({ type }) => type !== "keyword_argument");
+  return (
+    PATCHES.test(callee) &&
+    positional.length === (callee.endsWith(".object") ? 2 : 1) &&
+    !args.some((arg) => textOf(arg, "name") === "new")
+  );
+}
+
 function functionOf(node: Node, decorators: Node[], outer: Scope, inClass: boolean): FactOf<"function"> {
   const scope = { ...outer, globals: new Set<string>() };
   const marks = decorators.map((decorator) => decorator.text).join("\n");
@@ -69,19 +84,37 @@ function functionOf(node: Node, decorators: Node[], outer: Scope, inClass: boole
   const receiver = bound && !parameters[0]?.rest ? parameters.shift()?.name : undefined;
   const [name, returns] = [textOf(node, "name"), node.childForFieldName("return_type")];
   const getter = /^@[\w.]*property\b/m.test(marks) ? "getter" : undefined;
+  const read = (decorator: Node): Fact => outer.read(partsOf(decorator)[0], outer);
+  const mocks = decorators
+    .filter(passesMock)
+    .reverse()
+    .map((decorator, at) => assign(named(spanOf(decorator), parameters[at]?.name ?? "_"), read(decorator)));
+  const statements = [...partsOf(partOfType(node, "ERROR")), node.childForFieldName("body")];
   return {
     kind: "function",
     name,
     parameters,
     receiver: inClass ? receiver : undefined,
     returns: returns ? typeOf(returns) : undefined,
-    body: [...partsOf(partOfType(node, "ERROR")), node.childForFieldName("body")].map((part) =>
-      scope.read(part, scope),
-    ),
+    body: [...mocks, ...statements.map((part) => scope.read(part, scope))],
     role: name === "__init__" ? "constructor" : getter,
-    decorators: decorators.map((decorator) => outer.read(partsOf(decorator)[0], outer)),
+    decorators: decorators.filter((decorator) => !passesMock(decorator)).map(read),
     ...spanOf(node),
   };
+}
+
+/** The constructor that a dataclass gets for its annotated fields. */
+function constructorOf(node: Node, fields: ClassForm["members"]): ClassForm["members"][number] {
+  const span = spanOf(node.childForFieldName("name") ?? node);
+  const value: Fact = {
+    kind: "function",
+    name: "__init__",
+    role: "constructor",
+    parameters: fields.map(({ name }) => ({ name })),
+    body: fields.map(({ name }) => assign(member(self(span), name, span), named(span, name))),
+    ...span,
+  };
+  return { name: "__init__", value };
 }
 
 function classOf(node: Node, scope: Scope): Fact {
@@ -94,6 +127,17 @@ function classOf(node: Node, scope: Scope): Fact {
     if (fact.kind !== "assign" || fact.target.kind !== "name") body.push(fact);
     else members.push({ name: fact.target.name, value: fact.value, type: fact.type });
   }
+  const marks = `${node.previousNamedSibling?.type === "decorator" ? node.previousNamedSibling.text : ""} ${textOf(node, "superclasses")}`;
+  if (
+    /\b(dataclass|define|frozen|NamedTuple)\b/.test(marks) &&
+    !members.some(({ name }) => name === "__init__")
+  )
+    members.push(
+      constructorOf(
+        node,
+        members.filter(({ type }) => type),
+      ),
+    );
   const bases = partsOf(node.childForFieldName("superclasses"))
     .filter((base) => base.type !== "keyword_argument")
     .map((base) => scope.read(base.type === "subscript" ? base.childForFieldName("value") : base, scope));

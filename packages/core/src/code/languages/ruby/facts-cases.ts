@@ -1,6 +1,7 @@
 import type { Fact } from "../../flow/facts.ts";
 import type { Node } from "../../parser.ts";
 import { block, branches, equals, list, member, other, partsOf, shared, spanOf } from "../fact-forms.ts";
+import { patternTest } from "./facts-calls.ts";
 import { all, field, local, type Scope } from "./facts-definitions.ts";
 
 function instanceTest(value: Fact, name: Fact): Fact {
@@ -16,13 +17,23 @@ export function caseOf(node: Node, scope: Scope): Fact {
     arm.type === "else" ? scope.read(arm, scope) : field(arm, "body", scope);
   const valuesOf = (arm: Node): Fact[] =>
     arm.childrenForFieldName("pattern").flatMap((pattern) => all(pattern, scope));
-  if (subject && !arms.some((arm) => isClass(arm.childForFieldName("pattern") ?? undefined))) {
+  const patternsOf = (arm: Node): Node[] => arm.childrenForFieldName("pattern").flatMap(partsOf);
+  if (subject && !arms.flatMap(patternsOf).some((pattern) => isClass(pattern) || pattern.type === "regex")) {
     const cases = arms.map((arm) => ({ values: valuesOf(arm), body: bodyOf(arm) }));
     return { kind: "switch", subject: scope.read(subject, scope), cases, ...spanOf(node) };
   }
+  const tested = (pattern: Node): Fact => {
+    const [span, value] = [spanOf(pattern), scope.read(pattern, scope)];
+    if (!subject) return value;
+    if (isClass(pattern)) return instanceTest(scope.read(subject, scope), value);
+    return (
+      patternTest(scope.read(subject, scope), pattern.text, span) ??
+      equals(span, scope.read(subject, scope), value)
+    );
+  };
   const testOf = (arm: Node): Fact | undefined =>
-    valuesOf(arm)
-      .map((value) => (subject ? instanceTest(scope.read(subject, scope), value) : value))
+    patternsOf(arm)
+      .map(tested)
       .reduce<Fact | undefined>(
         (left, right) => (left ? { kind: "or", left, right, ...spanOf(arm) } : right),
         undefined,

@@ -33,7 +33,7 @@ import {
   textOf,
   withKeywords,
 } from "../fact-forms.ts";
-import { idiom } from "./facts-calls.ts";
+import { idiom, patternTest } from "./facts-calls.ts";
 import { caseOf, patternCaseOf } from "./facts-cases.ts";
 import { all, blockOf, constantOf, definitionRules, field, local, type Scope } from "./facts-definitions.ts";
 
@@ -190,7 +190,8 @@ const rules: Rules<Scope> = {
       field(node, "right", scope),
     ];
     if (operator === "<<") return call(spanOf(node), member(left, "push", spanOf(node)), [right]);
-    return binary(spanOf(node), operator, left, right);
+    const matched = operator === "=~" ? patternTest(left, textOf(node, "right"), spanOf(node)) : undefined;
+    return matched ?? binary(spanOf(node), operator, left, right);
   },
   operator_assignment(node, scope) {
     const [operator, target] = [textOf(node, "operator").slice(0, -1), node.childForFieldName("left")];

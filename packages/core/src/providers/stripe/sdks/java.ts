@@ -9,7 +9,7 @@ export const java: Sdk = {
   ...methodsIn("maven", (path) => path.map((name) => name.replace(/(?<=.)Service$/, ""))),
   // An expandable field has a getter for its id and one for its object.
   fieldName: (member) => member.replace(/^get(?=[A-Z])/, "").replace(/(?<=.)Object$/, ""),
-  pins: { fixed: true },
+  pins: { fixed: true, options: ["stripeVersionOverride"] },
   webhooks: {
     constructors: ["Webhook.constructEvent", "constructEvent"],
     payloads: [

@@ -7,6 +7,7 @@ export const python: Sdk = {
   clients: ["StripeClient"],
   static: true,
   ...methodsIn("pypi"),
+  namedArguments: { parameters: "params", options: "options" },
   pins: { options: ["stripe_version"], globals: ["api_version"] },
   webhooks: { constructors: ["Webhook.construct_event", "construct_event", "Event.construct_from"] },
 };
