@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { type Command, Option } from "commander";
-import { type CommonOptions, contextOf, newCommand, print } from "../command.ts";
+import { type CommonOptions, checkoutOf, newCommand, print } from "../command.ts";
 
 type Options = CommonOptions & {
   all?: boolean;
@@ -29,8 +29,8 @@ export const command: Command = newCommand("diff", "list the changes between two
     (text) => text.split(","),
   )
   .action(async (old: string, next: string, options: Options) => {
-    const [context, { compareSpecs }, { changeList, failing }] = await Promise.all([
-      contextOf(options),
+    const context = checkoutOf(options);
+    const [{ compareSpecs }, { changeList, failing }] = await Promise.all([
       import("@driftpatch/core/providers/spec-comparison"),
       import("@driftpatch/core/report/change-list"),
     ]);

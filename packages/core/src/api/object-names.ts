@@ -44,7 +44,8 @@ function nameObjects(surface: Surface): Map<Schema, string> {
   const descend = (): void => {
     for (const object of waiting) {
       const name = names.get(object);
-      for (const [key, field] of object.fields ?? []) giveAll(field.schema, `${name}.${key}`, false);
+      for (const [key, { schema }] of object.fields ?? [])
+        if (holdsObjects(schema)) giveAll(schema, `${name}.${key}`, false);
       if (object.rest) giveAll(object.rest, `${name}.*`, false);
     }
     waiting.length = 0;
@@ -102,11 +103,13 @@ function markOf(object: Schema): string {
   return "";
 }
 
-const none: Reached[] = [];
+function holdsObjects(schema: Schema): boolean {
+  const { objects, arrays } = variantsOf(schema);
+  return objects.length + arrays.length > 0;
+}
 
 function objectsIn(schema: Schema, suffix = "", within: Schema[] = []): Reached[] {
   const { objects, arrays } = variantsOf(schema);
-  if (objects.length + arrays.length === 0) return none;
   const reached = objects.map((object) => ({ object, suffix, variant: objects.length > 1 }));
   for (const array of arrays)
     if (array.items && !within.includes(array))
@@ -121,7 +124,7 @@ function holderCounts(surface: Surface): Map<Schema, number> {
     if (surface.declaredMethods !== undefined && name.includes("Params")) continue;
     const held = new Set<Schema>();
     for (const field of holder.fields?.values() ?? [])
-      for (const { object } of objectsIn(field.schema)) held.add(object);
+      if (holdsObjects(field.schema)) for (const { object } of objectsIn(field.schema)) held.add(object);
     for (const object of held) counts.set(object, (counts.get(object) ?? 0) + 1);
   }
   return counts;

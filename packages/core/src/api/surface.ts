@@ -33,6 +33,8 @@ export type Variants = {
   scalars: ReadonlyMap<ScalarKind, Schema>;
   objects: Schema[];
   arrays: Schema[];
+  /** `outline` keeps its answer here. */
+  outline?: string;
 };
 
 export type Deprecation = { note: string; sunset?: string };
@@ -93,6 +95,26 @@ export type Surface = {
 export const anything: Schema = { kind: "any" };
 export const nothing: Schema = { kind: "never" };
 export const nullSchema: Schema = { kind: "null" };
+
+/** With every key, so that all of a large spec's schemas have one layout and the engine reads them fast. */
+export function blankSchema(kind: Schema["kind"], name?: string): Schema {
+  const none = undefined;
+  return {
+    kind,
+    name,
+    tag: none,
+    fields: none,
+    rest: none,
+    items: none,
+    members: none,
+    values: none,
+    open: none,
+    format: none,
+    default: none,
+    limits: none,
+    variants: none,
+  };
+}
 
 /** The names of path variables are not on the wire, so they are not in the id. */
 export function operationId(httpMethod: string, path: string): string {

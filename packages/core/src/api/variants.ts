@@ -5,7 +5,14 @@ const noScalars: Variants["scalars"] = new Map();
 
 export function variantsOf(schema: Schema): Variants {
   if (schema.variants) return schema.variants;
-  const variants: Variants = { any: false, nullable: false, scalars: noScalars, objects: [], arrays: [] };
+  const variants: Variants = {
+    any: false,
+    nullable: false,
+    scalars: noScalars,
+    objects: [],
+    arrays: [],
+    outline: undefined,
+  };
   // A set visits what is added while it is iterated, and each member once, so cycles end.
   const members = new Set([schema]);
   for (const member of members) {

@@ -3,6 +3,7 @@ import { type History, timelineOf } from "../api/history.ts";
 import type { Surface } from "../api/surface.ts";
 import type { Timeline } from "../api/timeline.ts";
 import { readCached, writeCached } from "../run/cache.ts";
+import type { Checkout } from "../run/checkout.ts";
 import type { Context } from "../run/context.ts";
 import { sha256 } from "../run/hash.ts";
 
@@ -18,7 +19,7 @@ export type PackagedApi = {
   name: string;
   package: string;
   rules: readonly Rule[];
-  read(release: string, context: Context): Promise<Surface>;
+  read(release: string, context: Checkout): Promise<Surface>;
 };
 
 type Stored = { releases: ApiRelease[]; history: History };

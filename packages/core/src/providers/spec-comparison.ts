@@ -6,7 +6,7 @@ import { type Position, positionsOf } from "../api/openapi/pointer.ts";
 import type { SourceOptions } from "../api/sources/origins.ts";
 import { parseSource, readSpec } from "../api/sources/spec-source.ts";
 import type { Surface } from "../api/surface.ts";
-import type { Context } from "../run/context.ts";
+import type { Checkout } from "../run/checkout.ts";
 import type { Change } from "../run/record/change.ts";
 import type { PackagedApi } from "./release-timeline.ts";
 
@@ -30,7 +30,7 @@ type Side = { surface: Surface; documents: Document[]; packaged?: PackagedApi };
 export async function compareSpecs(
   old: string,
   next: string,
-  context: Context,
+  context: Checkout,
   given: CompareOptions = {},
 ): Promise<Comparison> {
   const options = { ...given, base: given.base ?? context.repo };
@@ -72,7 +72,7 @@ export async function compareSpecs(
   return { changes, places };
 }
 
-export async function readSide(text: string, options: SourceOptions, context: Context): Promise<Side> {
+export async function readSide(text: string, options: SourceOptions, context: Checkout): Promise<Side> {
   const source = parseSource(text, options.base);
   if (source.kind !== "npm" || source.file !== undefined) return readSpec(source, options, context);
   const [{ builtInProviders }, { releaseMatching }] = await Promise.all([

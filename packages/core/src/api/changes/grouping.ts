@@ -38,9 +38,33 @@ export function gistOf({ spot, difference, value, detail }: Finding): string {
   ]);
 }
 
-/** Equal for findings that are one change: the same declaration, or copies of it that a generator inlined. */
-export function causeKey(finding: Finding, replacement: Replacement | undefined, diff: SurfaceDiff): string {
-  return `${gistOf(finding)} ${replacement?.path} ${replacement?.doubtful ?? false} ${copyOf(finding, replacement, diff) ?? originOf(finding)}`;
+/** Gathers the findings that are one change: those of one declaration, and of copies of it that a generator inlined. */
+export function groupsOf<T extends { finding: Finding; replacement?: Replacement }>(
+  all: T[],
+  diff: SurfaceDiff,
+): T[][] {
+  const merged = new Map<string, string>();
+  const rootOf = (key: string): string => {
+    let root = key;
+    for (let next = merged.get(root); next !== undefined; next = merged.get(root)) root = next;
+    return root;
+  };
+  const keyed = all.map((one) => {
+    const { finding, replacement } = one;
+    const said = `${gistOf(finding)} ${replacement?.path} ${replacement?.doubtful ?? false}`;
+    const origin = originOf(finding);
+    const declared = rootOf(`${said} ${origin}`);
+    const key = rootOf(`${said} ${copyOf(finding, replacement, diff) ?? origin}`);
+    if (declared !== key) merged.set(declared, key);
+    return { one, key };
+  });
+  const groups = new Map<string, T[]>();
+  for (const { one, key } of keyed) {
+    const group = groups.get(rootOf(key)) ?? [];
+    groups.set(rootOf(key), group);
+    group.push(one);
+  }
+  return [...groups.values()];
 }
 
 function copyOf(

@@ -3,7 +3,7 @@ import type { SurfaceDiff } from "../diff/operations.ts";
 import { walk } from "../replacement/path.ts";
 import type { Field } from "../surface.ts";
 import type { Cause } from "./cause.ts";
-import { causeKey } from "./grouping.ts";
+import { groupsOf } from "./grouping.ts";
 import { type Judged, judgeAll } from "./judgement.ts";
 import type { Rule } from "./rule.ts";
 import { causeOf } from "./value-cause.ts";
@@ -16,19 +16,16 @@ export function valueChanges(diff: SurfaceDiff, findings: Finding[], rules: read
   for (const { finding, replacement } of judged)
     if (replacement && !replacement.doubtful && "pair" in finding.spot)
       for (const field of walk(finding.spot.pair.next, replacement.path)?.fields ?? []) successors.add(field);
-  const groups = new Map<string, Judged[]>();
-  for (const one of judged) {
-    const { difference, spot } = one.finding;
-    const { old, next } = fieldsAt(spot);
-    if (
-      one.rule.ignore ||
-      (!old && next && successors.has(next) && (difference === "added" || replacesOne(one, judged)))
-    )
-      continue;
-    const key = causeKey(one.finding, one.replacement, diff);
-    groups.set(key, [...(groups.get(key) ?? []), one]);
-  }
-  return [...groups.values()].flatMap((group) => {
+  const told = judged.filter((one) => {
+    const { old, next } = fieldsAt(one.finding.spot);
+    const succeeds =
+      !old &&
+      next &&
+      successors.has(next) &&
+      (one.finding.difference === "added" || replacesOne(one, judged));
+    return !one.rule.ignore && !succeeds;
+  });
+  return groupsOf(told, diff).flatMap((group) => {
     const [leader] = group.sort(
       (a, b) =>
         Number(declares(b)) - Number(declares(a)) ||

@@ -1,4 +1,4 @@
-import type { Context } from "../../run/context.ts";
+import type { Checkout } from "../../run/checkout.ts";
 import { InputError } from "../../run/errors.ts";
 import { deprecationOf } from "../deprecation.ts";
 import { packageFiles } from "../sources/npm-package.ts";
@@ -16,7 +16,7 @@ const json = "application/json";
 type Method = { name: string; route: Route; overloads: Member[]; scope: Scope };
 
 /** The surface that a published release of an SDK declares. */
-export async function sdkSurface(dialect: Dialect, release: string, context: Context): Promise<Surface> {
+export async function sdkSurface(dialect: Dialect, release: string, context: Checkout): Promise<Surface> {
   const files = await packageFiles(dialect.package, release, dialect.wants, context);
   return readSdk(files, dialect, `${dialect.package} ${release}`);
 }

@@ -1,6 +1,7 @@
-import type { Schema } from "../surface.ts";
+import type { Schema, Variants } from "../surface.ts";
 import { typeText } from "../type-text.ts";
 import { variantsOf } from "../variants.ts";
+import { agreement, DEEPEST } from "./digest.ts";
 
 export type Matching = { pairs: [Schema, Schema][]; lost: Schema[]; gained: Schema[] };
 
@@ -18,16 +19,38 @@ export function matchMembers(olds: Schema[], nexts: Schema[]): Matching {
     new Set(resourcesOf(olds).split(",")).size === olds.length
   )
     return { pairs: olds.map((one, index) => [one, nexts[index] ?? one]), lost: [], gained: [] };
-  const scored = olds.flatMap((a) => nexts.map((b) => ({ a, b, score: likeness(a, b) })));
   const [lost, gained] = [new Set(olds), new Set(nexts)];
   const pairs: [Schema, Schema][] = [];
-  for (const { a, b } of scored.filter(({ score }) => score > 0).sort((x, y) => y.score - x.score)) {
+  for (const { a, b } of ranked(olds, nexts)) {
     if (!lost.has(a) || !gained.has(b)) continue;
     lost.delete(a);
     gained.delete(b);
     pairs.push([a, b]);
   }
+  // An inlined copy of another member adds nothing. Two names for one shape are two types to a generated client.
+  const isCopy = (one: Schema, other: Schema): boolean =>
+    (one.name === undefined || other.name === undefined) &&
+    outline(one) === outline(other) &&
+    agreement(one, other) === DEEPEST;
+  for (const [a, b] of [...pairs]) {
+    for (const copy of lost) if (isCopy(copy, a) && lost.delete(copy)) pairs.push([copy, b]);
+    for (const copy of gained) if (isCopy(copy, b) && gained.delete(copy)) pairs.push([a, copy]);
+  }
   return { pairs, lost: [...lost], gained: [...gained] };
+}
+
+/** The pairs that are possible, best first. Only rivals that tie are worth a look further down. */
+function ranked(olds: Schema[], nexts: Schema[]): { a: Schema; b: Schema }[] {
+  const scored = olds
+    .flatMap((a) => nexts.map((b) => ({ a, b, score: likeness(a, b), depth: 0 })))
+    .filter(({ score }) => score > 0);
+  const scores = new Map<Schema, number[]>([...olds, ...nexts].map((member) => [member, []]));
+  for (const { a, b, score } of scored) for (const member of [a, b]) scores.get(member)?.push(score);
+  const ties = (member: Schema, score: number): boolean =>
+    scores.get(member)?.indexOf(score) !== scores.get(member)?.lastIndexOf(score);
+  for (const one of scored)
+    if (ties(one.a, one.score) || ties(one.b, one.score)) one.depth = agreement(one.a, one.b);
+  return scored.sort((x, y) => y.score - x.score || y.depth - x.depth);
 }
 
 /** Whether `whole` can stand in for `part`: it has all of its fields, and no constant tells them apart. */
@@ -96,8 +119,14 @@ export function likeness(a: Schema, b: Schema): number {
   return constants + (shared + alike) / all + sameName;
 }
 
+/** Equal for values that are alike as far as the names of their fields. */
 export function outline(schema: Schema): string {
-  const { any, nullable, scalars, objects, arrays } = variantsOf(schema);
+  const variants = variantsOf(schema);
+  variants.outline ??= outlineOf(variants);
+  return variants.outline;
+}
+
+function outlineOf({ any, nullable, scalars, objects, arrays }: Variants): string {
   const kinds = [...scalars.values()].map(({ kind, values }) => `${kind}${values?.toSorted() ?? ""}`).sort();
   const inner = [...objects, ...arrays.flatMap(({ items }) => (items ? variantsOf(items).objects : []))];
   return `${any}${nullable}${kinds}${arrays.length}${inner.map(({ fields }) => [...(fields?.keys() ?? [])].sort().join()).sort()}`;

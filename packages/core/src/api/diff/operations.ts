@@ -78,6 +78,7 @@ export function diffSurfaces(old: Surface, next: Surface): SurfaceDiff {
 
 /** Resources are known by their name on the wire, so they are compared even where no operation returns them. */
 function compareResources({ old, next, schemas }: SurfaceDiff): void {
+  if (![...next.types.values()].some(({ tag }) => tag)) return;
   const successors = new Map(
     [...objectNames(next)].filter(([{ tag }]) => tag).map(([object, name]) => [name, object]),
   );

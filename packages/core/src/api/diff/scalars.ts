@@ -97,7 +97,7 @@ export function droppedLookAlike({ members: old = [] }: Schema, { members: next 
 
 /** Nearly all values are scalars that did not change, and this spares them the full comparison. */
 export function samePlainValue(old: Schema, next: Schema): boolean {
-  if (old.kind !== next.kind || old.fields || old.items || old.limits || next.limits) return false;
+  if (old.kind !== next.kind || old.fields || old.items || !sameLimits(old, next)) return false;
   if (old.format !== next.format || old.default !== next.default) return false;
   const [members = [], values = []] = [old.members, old.values];
   return (
@@ -108,4 +108,10 @@ export function samePlainValue(old: Schema, next: Schema): boolean {
       (member, index) => member.kind !== "union" && samePlainValue(member, next.members?.[index] ?? next),
     )
   );
+}
+
+function sameLimits({ limits: old }: Schema, { limits: next }: Schema): boolean {
+  for (const keyword in old) if (old[keyword] !== next?.[keyword]) return false;
+  for (const keyword in next) if (old?.[keyword] === undefined) return false;
+  return true;
 }

@@ -227,6 +227,15 @@ export class SchemaDiff {
     const { old, next, side } = pair;
     for (const field of old.fields?.keys() ?? []) {
       const [before, after] = [fieldOn(old, field, side), fieldOn(next, field, side)];
+      // Most fields are scalars that did not change, and need no spot.
+      if (
+        before &&
+        after &&
+        before.required === after.required &&
+        !after.deprecation &&
+        samePlainValue(before.schema, after.schema)
+      )
+        continue;
       if (before && after)
         this.compareFields(amongFormers(before, field, pair), after, { pair, field, suffix: "" });
       else if (before) this.report({ pair, field, suffix: "" }, [{ difference: "removed", breaking: true }]);

@@ -2,7 +2,7 @@ import { limitKeywords } from "./limits.ts";
 import { keysOf } from "./pointer.ts";
 import { child, children, type Part, problemAt, type Raw, type Spec, textIn } from "./spec.ts";
 
-const shaping = new Set([
+export const shaping: ReadonlySet<string> = new Set([
   "type",
   "properties",
   "items",
@@ -48,6 +48,10 @@ export function shapes(value: Raw): boolean {
   return false;
 }
 
+export function offers({ value }: Part): boolean {
+  return Boolean(value.oneOf || value.anyOf || value.discriminator);
+}
+
 /** The name under which a spec defines this schema, or the name of the file that it fills. */
 export function nameOf({ pointer, file }: Part): string | undefined {
   if (pointer === "") return /([^/\\]+?)(?:\.(?:json|ya?ml|gz))*$/i.exec(file.label)?.[1];
@@ -71,6 +75,7 @@ export class Choices {
 
   /** Those not yet made. A subtype that extends its own union has made that choice. */
   open(parts: Part[], made: readonly Part[]): Choice[] {
+    if (!parts.some(offers)) return [];
     const all = parts.flatMap((owner): Choice[] => {
       const { oneOf, anyOf, discriminator } = owner.value;
       if (!oneOf && !anyOf)

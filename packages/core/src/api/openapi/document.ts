@@ -16,7 +16,33 @@ const MOST_VALUES = 20_000_000;
 export type Document = { label: string; text: string; value: unknown; references: string[] };
 
 export function parseDocument(label: string, bytes: Uint8Array): Document {
-  const text = decodeText(unzipped(label, bytes));
+  const plain = unzipped(label, bytes);
+  const strict = strictJson(plain);
+  const text = strict ? undefined : decodeText(plain);
+  const document: Document = {
+    label,
+    get text() {
+      return text ?? decodeText(plain);
+    },
+    value: strict ?? parseText(label, text ?? ""),
+    references: [],
+  };
+  survey(document, !strict);
+  return document;
+}
+
+/** One emoji makes the engine hold a whole text in two bytes a character. With escapes, JSON stays in one. */
+function strictJson(bytes: Uint8Array): unknown {
+  if (bytes[0] !== "{".charCodeAt(0)) return undefined;
+  const escaped = (run: string): string =>
+    Buffer.from(run, "latin1")
+      .toString()
+      .replace(/./gs, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
+  const text = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString("latin1");
+  return attempt(() => JSON.parse(text.replace(/[\x80-\xff]+/g, escaped)));
+}
+
+function parseText(label: string, text: string): unknown {
   const start = /\S/.exec(text)?.[0];
   if (start === undefined) throw new InputError(`${label} is empty.`, "Give an OpenAPI document.");
   if (start === "<")
@@ -27,10 +53,7 @@ export function parseDocument(label: string, bytes: Uint8Array): Document {
   if (text.startsWith("version https://git-lfs"))
     throw new InputError(`${label} is a Git LFS pointer.`, "Fetch the file itself with `git lfs pull`.");
   const json = /^\s*(?:[{[]|\/[/*])/.test(text) ? parseJson(label, text) : undefined;
-  const value = json ?? parseYaml(label, text);
-  const document: Document = { label, text, value, references: [] };
-  survey(document, json === undefined);
-  return document;
+  return json ?? parseYaml(label, text);
 }
 
 export function tooLarge(label: string): InputError {
@@ -120,15 +143,19 @@ function survey(document: Document, mayAlias: boolean): void {
         "Move nested schemas to `components` and refer to them.",
       );
     size = 1;
-    for (const key of Object.keys(value)) {
+    const maps = path.at(-1) === "mapping";
+    for (const key in value) {
       const inner = (value as Record<string, unknown>)[key];
+      if (typeof inner === "object" && inner !== null) {
+        path.push(key);
+        size += visit(inner);
+        path.pop();
+        continue;
+      }
+      size++;
       const refers =
-        typeof inner === "string" &&
-        (key === "$ref" || (path.at(-1) === "mapping" && /\.(?:json|ya?ml)\b/i.test(inner)));
+        typeof inner === "string" && (key === "$ref" || (maps && /\.(?:json|ya?ml)\b/i.test(inner)));
       if (refers && !inner.startsWith("#")) references.add(inner.replace(/#.*/, ""));
-      path.push(key);
-      size += visit(inner);
-      path.pop();
     }
     if (size > MOST_VALUES)
       refuse(

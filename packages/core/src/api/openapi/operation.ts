@@ -1,9 +1,9 @@
 import { deprecationOf } from "../deprecation.ts";
 import type { Content, Deprecation, Field, Operation, Schema } from "../surface.ts";
 import type { SchemaReader } from "./schemas.ts";
-import { child, children, isRaw, type Part, placeOf, type Spec, textIn } from "./spec.ts";
+import { asText, child, children, isRaw, type Part, placeOf, type Raw, type Spec, textIn } from "./spec.ts";
 
-export type Reading = { spec: Spec; schemas: SchemaReader };
+export type Reading = { spec: Spec; schemas: SchemaReader; fields: Map<Raw, Field> };
 
 /** OpenAPI describes these elsewhere, and says to ignore them as parameters. */
 const describedElsewhere = /^header (?:accept|content-type|authorization)$/;
@@ -62,15 +62,22 @@ function methodsOf(name: string, { value: { tags } }: Part): string[] {
   return typeof tag === "string" && !own.includes(".") ? [own, `${camel(tag)}.${own}`] : [own];
 }
 
-function fieldOf(parameter: Part, { schemas }: Reading): Field {
+/** Operations share most of their parameters and headers, so each is read once. */
+function fieldOf(parameter: Part, where: string | undefined, { schemas, fields }: Reading): Field {
+  const known = fields.get(parameter.value);
+  if (known) return known;
   const [media] = children(parameter, "content");
   const schema = child(parameter, "schema") ?? (media ? child(media[1], "schema") : parameter);
-  return schemas.field(
-    textIn(parameter, "name") ?? "",
+  const { name, required } = parameter.value;
+  const field = schemas.field(
+    asText(name),
     schema ? [schema] : [],
-    parameter.value.required === true,
+    required === true || where === "path",
     parameter,
   );
+  field.in = where;
+  fields.set(parameter.value, field);
+  return field;
 }
 
 /** A path variable is known by its position, and a header in any letter case. */
@@ -83,7 +90,7 @@ function parametersOf(declared: Part[], path: string, reading: Reading): Schema 
     ]),
   );
   for (const parameter of declared) {
-    const [where = "query", name] = [textIn(parameter, "in"), String(parameter.value.name)];
+    const [where = "query", name] = [textIn(parameter, "in"), asText(parameter.value.name)];
     if (where === "body" || where === "formData") continue;
     const key =
       where === "query"
@@ -91,9 +98,8 @@ function parametersOf(declared: Part[], path: string, reading: Reading): Schema 
         : where === "path" && variables.includes(name)
           ? `path variable ${variables.indexOf(name) + 1}`
           : `${where} ${where === "header" ? name.toLowerCase() : name}`;
-    const field = fieldOf(parameter, reading);
-    if (!describedElsewhere.test(key))
-      fields.set(key, { ...field, required: field.required || where === "path", in: where });
+    const field = fieldOf(parameter, where, reading);
+    if (!describedElsewhere.test(key)) fields.set(key, field);
   }
   return { kind: "object", fields };
 }
@@ -118,7 +124,7 @@ function swaggerContent(
   const listed = operation.value[key] ?? spec.root.value[key];
   return new Map(
     (Array.isArray(listed) && listed.length > 0 ? listed : [usual]).map((media) => [
-      mediaOf(String(media)),
+      mediaOf(asText(media)),
       schema,
     ]),
   );
@@ -142,7 +148,7 @@ function bodyOf(operation: Part, declared: Part[], reading: Reading): Operation[
   const fields = new Map(
     declared
       .filter(({ value }) => value.in === "formData")
-      .map((one) => [String(one.value.name), fieldOf(one, reading)]),
+      .map((one) => [asText(one.value.name), fieldOf(one, undefined, reading)]),
   );
   if (fields.size === 0) return undefined;
   return {
@@ -168,7 +174,7 @@ function responseOf(
     : contentOf(response, reading);
   const headers = children(response, "headers").map(([name, header]): [string, Field] => [
     name.toLowerCase(),
-    { ...fieldOf(reading.spec.resolve(header), reading), in: "header" },
+    fieldOf(reading.spec.resolve(header), "header", reading),
   ]);
   return { content, headers: headers.length > 0 ? { kind: "object", fields: new Map(headers) } : undefined };
 }
@@ -185,9 +191,9 @@ function securityOf(operation: Part, spec: Spec): string[][] {
       const defined = schemes && child(schemes, name);
       const { type = name, scheme, in: where, name: key } = defined ? spec.resolve(defined).value : {};
       const credential = (
-        type === "apiKey" ? `${where} ${key}` : String(type === "http" ? scheme : type)
+        type === "apiKey" ? `${asText(where)} ${asText(key)}` : asText(type === "http" ? scheme : type)
       ).toLowerCase();
-      return [credential, ...(Array.isArray(scopes) ? scopes.map((scope) => `scope ${scope}`) : [])];
+      return [credential, ...(Array.isArray(scopes) ? scopes.map((scope) => `scope ${asText(scope)}`) : [])];
     }),
   );
 }

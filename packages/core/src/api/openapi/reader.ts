@@ -4,7 +4,7 @@ import { definitionsOf } from "./composition.ts";
 import { contentOf, deprecationIn, type Reading, readOperation } from "./operation.ts";
 import { childPointer } from "./pointer.ts";
 import { SchemaReader } from "./schemas.ts";
-import { child, children, isRaw, type Part, placeOf, problemAt, type Spec } from "./spec.ts";
+import { asText, child, children, isRaw, type Part, placeOf, problemAt, type Spec } from "./spec.ts";
 
 const httpMethods = /^(?:get|put|post|delete|options|head|patch|trace|query)$/i;
 
@@ -13,10 +13,10 @@ export function readOpenApi(spec: Spec): Surface {
   const { root } = spec;
   checkFormat(root);
   const schemas = new SchemaReader(spec);
-  const reading: Reading = { spec, schemas };
+  const reading: Reading = { spec, schemas, fields: new Map() };
   const version = child(root, "info")?.value.version;
   const surface: Surface = {
-    version: version === undefined || version === null ? undefined : String(version),
+    version: version === undefined || version === null ? undefined : asText(version),
     operations: new Map(),
     events: new Map(),
     types: new Map(),
@@ -91,9 +91,9 @@ function checkFormat({ value, file }: Part): void {
       "Give the spec's main file.",
     );
   }
-  if (!/^[23](?:\.|$)/.test(String(format)))
+  if (!/^[23](?:\.|$)/.test(asText(format)))
     throw new InputError(
-      `${file.label} is in version ${String(format).slice(0, 20)} of OpenAPI.`,
+      `${file.label} is in version ${asText(format).slice(0, 20)} of OpenAPI.`,
       "Convert it to Swagger 2.0 or OpenAPI 3.",
     );
   if (![value.paths, value.webhooks, value["x-webhooks"], value.components].some(isRaw))

@@ -35,18 +35,25 @@ export function children(part: Part | undefined, key: string): [string, Part][] 
   if (!part || typeof inner !== "object" || inner === null) return [];
   const pointer = childPointer(part.pointer, key);
   const found: [string, Part][] = [];
-  for (const [name, value] of Object.entries(inner))
+  for (const name of Object.keys(inner)) {
+    const value = (inner as Raw)[name];
     if (isRaw(value) || value === true)
       found.push([
         name,
         { value: value === true ? {} : value, file: part.file, pointer: childPointer(pointer, name) },
       ]);
+  }
   return found;
 }
 
 export function textIn({ value }: Part, key: string): string | undefined {
   const text = value[key];
   return typeof text === "string" ? text : undefined;
+}
+
+/** Whatever stands where text is expected. `String` throws for a mapping that has a `toString` key. */
+export function asText(value: unknown): string {
+  return typeof value === "object" ? JSON.stringify(value) : String(value);
 }
 
 export function placeOf({ file, pointer }: Part): string {
@@ -70,10 +77,8 @@ export class Spec {
 
   /** A file that cannot be had is an error only once a schema needs it: examples hold `$ref` too. */
   static async load(origin: Origin): Promise<Spec> {
-    const read = async (url: URL): Promise<File> => ({
-      ...parseDocument(origin.labelOf(url), await origin.read(url)),
-      url,
-    });
+    const read = async (url: URL): Promise<File> =>
+      Object.assign(parseDocument(origin.labelOf(url), await origin.read(url)), { url });
     const file = await read(origin.root);
     const files = new Map<string, File | Error>([[origin.root.href, file]]);
     const waiting = new Set<string>();
@@ -105,13 +110,17 @@ export class Spec {
   /** What a reference in this part names. */
   target(part: Part, reference: string): Part {
     const known = this.targets.get(part.file) ?? new Map<string, Part>();
-    const target = known.get(reference) ?? this.find(part, reference);
-    this.targets.set(part.file, known.set(reference, target));
+    let target = known.get(reference);
+    if (!target) {
+      target = this.find(part, reference);
+      this.targets.set(part.file, known.set(reference, target));
+    }
     return target;
   }
 
   /** The end of a chain of references. */
   resolve(start: Part): Part {
+    if (start.value.$ref === undefined) return start;
     const seen = new Set<Raw>();
     let part = start;
     for (let reference = textIn(part, "$ref"); reference !== undefined; reference = textIn(part, "$ref")) {

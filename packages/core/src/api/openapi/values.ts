@@ -1,4 +1,4 @@
-import type { Schema } from "../surface.ts";
+import type { Schema, Side } from "../surface.ts";
 import type { Part } from "./spec.ts";
 
 type Kind = Schema["kind"];
@@ -17,6 +17,32 @@ export function firstOf(parts: Part[], key: string): unknown {
   return undefined;
 }
 
+export function defaultOf(parts: Part[]): string | undefined {
+  const given = firstOf(parts, "default");
+  return given === undefined || given === null ? undefined : JSON.stringify(given);
+}
+
+export type Marks = { flagged: boolean; sunset: unknown };
+
+/** What the parts say of deprecation, their descriptions aside. */
+export function marksOf(parts: Part[]): Marks {
+  const flagged = firstOf(parts, "deprecated") === true || firstOf(parts, "x-deprecated") === true;
+  return { flagged, sunset: firstOf(parts, "x-sunset") };
+}
+
+export function sideOnly(parts: Part[]): Side | undefined {
+  if (firstOf(parts, "readOnly") === true) return "response";
+  return firstOf(parts, "writeOnly") === true ? "request" : undefined;
+}
+
+/** The resource that an `object` field names. Pages have such a field too, and are none. */
+export function tagOf(parts: Part[]): string | undefined {
+  const [tag, other] = allowedValues(parts)?.list ?? [];
+  return typeof tag === "string" && other === undefined && !/^(?:list|search_result)$/.test(tag)
+    ? tag
+    : undefined;
+}
+
 /** The values that every part allows, in each spelling of an enum. */
 export function allowedValues(parts: Part[]): { list: unknown[]; open?: true } | undefined {
   let allowed: { list: unknown[]; open?: true } | undefined;
@@ -24,13 +50,18 @@ export function allowedValues(parts: Part[]): { list: unknown[]; open?: true } |
     const list = "const" in value ? [value.const] : (value.enum ?? value["x-extensible-enum"]);
     if (!Array.isArray(list)) continue;
     const open = value["x-extensible-enum"] !== undefined || value["x-stripeBypassValidation"] === true;
-    allowed = { list: list.filter((one) => allowed?.list.includes(one) ?? true), open: open || undefined };
+    allowed = {
+      list: allowed ? list.filter((one) => allowed?.list.includes(one)) : list,
+      open: open || undefined,
+    };
   }
   return allowed;
 }
 
 /** The kinds that every part allows. Many specs leave the type to be gathered from the other keywords. */
 export function kindsOf(parts: Part[], values: unknown[] | undefined): Kind[] {
+  const only = parts.length === 1 && !values ? kindsByType.get(parts[0]?.value.type) : undefined;
+  if (only) return [only];
   let kinds: Kind[] | undefined;
   for (const { value } of parts) {
     const own =

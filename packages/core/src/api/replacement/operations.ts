@@ -26,37 +26,35 @@ const LEAST_SHARED = 0.5;
 /** The operation that takes the place of a removed or deprecated one. */
 export function inferSuccessor(old: Operation, before: Surface, next: Surface): Successor | undefined {
   const own = operationId(old.httpMethod, old.path);
-  const others = [...next.operations].filter(([id, { deprecation }]) => id !== own && !deprecation);
+  const others = currentIn(next);
   for (const offered of namedIn((next.operations.get(own) ?? old).deprecation?.note ?? "")) {
     const wanted = operationId("", offered).trim();
     const named = others.filter(
-      ([id, { name, methods }]) =>
+      ({ id, other: { name, methods } }) =>
         [id, name, ...methods].includes(wanted) || id === `${old.httpMethod} ${wanted}`,
     );
-    if (named[0]) return { id: named[0][0], signal: `its deprecation note names \`${offered}\`` };
+    if (named[0]) return { id: named[0].id, signal: `its deprecation note names \`${offered}\`` };
   }
   if (next.operations.has(own)) return undefined;
   const namesake = others.find(
-    ([id, { name, methods }]) =>
+    ({ id, other: { name, methods } }) =>
       !before.operations.has(id) &&
       ((name !== undefined && name === old.name) || methods.some((method) => old.methods.includes(method))),
   );
-  if (namesake) return { id: namesake[0], signal: "a new operation has the same name" };
+  if (namesake) return { id: namesake.id, signal: "a new operation has the same name" };
 
   const family = familyOf(old);
   const parameterCount = [...(inputOf(old).fields?.values() ?? [])].filter(
     (field) => field.in !== "path",
   ).length;
-  const endOf = ({ httpMethod, path }: Operation): string =>
-    `${httpMethod} ${/([^/{}]+)(?:\/\{[^/]*)*$/.exec(path)?.[1]}`;
-  const isMoved = (other: Operation): boolean =>
-    endOf(other) === endOf(old) && !before.operations.has(operationId(other.httpMethod, other.path));
+  const end = endOf(old);
   const [best, rival] = others
     .filter(
-      ([, other]) =>
-        sameResult(old, other) && (isMoved(other) || (familyOf(other) === family && parameterCount > 0)),
+      (one) =>
+        (parameterCount > 0 && one.family === family) || (one.end === end && !before.operations.has(one.id)),
     )
-    .map(([id, other]) => ({ id, other, share: sharedParameters(old, other) }))
+    .filter(({ other }) => sameResult(old, other))
+    .map(({ id, other }) => ({ id, other, share: sharedParameters(old, other) }))
     .filter(({ share, other }) => share >= LEAST_SHARED && variablesIn(other) === variablesIn(old))
     .sort((a, b) => b.share - a.share);
   if (!best) return undefined;
@@ -68,6 +66,25 @@ export function inferSuccessor(old: Operation, before: Surface, next: Surface): 
     yields: "reshaped",
     signal: "an operation beside it has the same result and most of its parameters",
   };
+}
+
+type Current = { id: string; other: Operation; family: string; end: string };
+
+const currents = new WeakMap<Surface, Current[]>();
+
+/** The operations that are not deprecated. Every removed one is held against all of them. */
+function currentIn(surface: Surface): Current[] {
+  const current =
+    currents.get(surface) ??
+    [...surface.operations]
+      .filter(([, { deprecation }]) => !deprecation)
+      .map(([id, other]) => ({ id, other, family: familyOf(other), end: endOf(other) }));
+  currents.set(surface, current);
+  return current;
+}
+
+function endOf({ httpMethod, path }: Operation): string {
+  return `${httpMethod} ${path.split("/").findLast((part) => !part.startsWith("{"))}`;
 }
 
 function familyOf({ path }: Operation): string {

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Context } from "../../run/context.ts";
+import { type Checkout, systemFetch } from "../../run/checkout.ts";
 import { InputError, messageOf, OutsideError } from "../../run/errors.ts";
 import { npmSettings, textSetting } from "./npm-settings.ts";
 
@@ -22,7 +22,7 @@ export type Download = {
 /** The body, or nothing for a 404. */
 export async function download(
   request: Download,
-  context: Context,
+  context: Checkout,
   redirects = 0,
 ): Promise<Buffer | undefined> {
   const send = await senderOf(context);
@@ -84,16 +84,16 @@ async function bodyOf(response: Response, url: URL): Promise<Buffer> {
   return Buffer.concat(chunks);
 }
 
-const senders = new WeakMap<Context, Promise<typeof fetch>>();
+const senders = new WeakMap<Checkout, Promise<typeof fetch>>();
 
-function senderOf(context: Context): Promise<typeof fetch> {
+function senderOf(context: Checkout): Promise<typeof fetch> {
   const sender = senders.get(context) ?? newSender(context);
   senders.set(context, sender);
   return sender;
 }
 
 /** Node's own fetch knows nothing of proxies, or of the certificates that npm was told to trust. */
-async function newSender(context: Context): Promise<typeof fetch> {
+async function newSender(context: Checkout): Promise<typeof fetch> {
   const settings = npmSettings(context);
   const setting = (key: string): string | undefined => textSetting(settings, key);
   const variable = (name: string): string | undefined =>
@@ -101,7 +101,7 @@ async function newSender(context: Context): Promise<typeof fetch> {
   const httpProxy = setting("proxy") ?? variable("http_proxy");
   const httpsProxy = setting("https-proxy") ?? setting("proxy") ?? variable("https_proxy") ?? httpProxy;
   const cafile = setting("cafile");
-  if (context.fetch !== fetch || !(httpsProxy || cafile)) return context.fetch;
+  if (context.fetch !== systemFetch || !(httpsProxy || cafile)) return context.fetch;
   const undici = await import("undici");
   const tls = { ca: cafile === undefined ? undefined : certificatesIn(cafile) };
   const dispatcher = new undici.EnvHttpProxyAgent({

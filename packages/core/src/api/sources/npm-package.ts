@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { createGunzip } from "node:zlib";
 import { z } from "zod";
 import { readCached, writeCached } from "../../run/cache.ts";
-import type { Context } from "../../run/context.ts";
+import type { Checkout } from "../../run/checkout.ts";
 import { InputError, messageOf, OutsideError } from "../../run/errors.ts";
 import { sha256 } from "../../run/hash.ts";
 import { download } from "./download.ts";
@@ -24,17 +24,17 @@ const packumentSchema = z.object({
 type Packument = z.infer<typeof packumentSchema>;
 
 /** Every published release, in no order. */
-export async function packageReleases(name: string, context: Context): Promise<string[]> {
+export async function packageReleases(name: string, context: Checkout): Promise<string[]> {
   return Object.keys((await packumentOf(name, context)).versions);
 }
 
 /** Asks the registry whatever the cache holds. */
-export async function newestRelease(name: string, context: Context): Promise<string | undefined> {
+export async function newestRelease(name: string, context: Checkout): Promise<string | undefined> {
   return (await loadPackument(name, context, 0))["dist-tags"].latest;
 }
 
 /** The release that a version, a range or a tag means today. */
-export async function releaseMatching(name: string, wanted: string, context: Context): Promise<string> {
+export async function releaseMatching(name: string, wanted: string, context: Checkout): Promise<string> {
   const { default: semver } = await import("semver");
   if (semver.valid(wanted) === wanted) return wanted;
   const { versions, "dist-tags": tags } = await packumentOf(name, context);
@@ -50,7 +50,7 @@ export async function packageFiles(
   name: string,
   release: string,
   wanted: string | ((path: string) => boolean),
-  context: Context,
+  context: Checkout,
 ): Promise<Map<string, Buffer>> {
   const { versions } = await packumentOf(name, context);
   const dist = Object.hasOwn(versions, release) ? versions[release]?.dist : undefined;
@@ -76,16 +76,16 @@ function noRelease(name: string, wanted: string): InputError {
   );
 }
 
-const asked = new WeakMap<Context, Map<string, Promise<Packument>>>();
+const asked = new WeakMap<Checkout, Map<string, Promise<Packument>>>();
 
-function packumentOf(name: string, context: Context): Promise<Packument> {
+function packumentOf(name: string, context: Checkout): Promise<Packument> {
   const packuments = asked.get(context) ?? new Map<string, Promise<Packument>>();
   const packument = packuments.get(name) ?? loadPackument(name, context, FRESH_MS);
   asked.set(context, packuments.set(name, packument));
   return packument;
 }
 
-async function loadPackument(name: string, context: Context, freshMs: number): Promise<Packument> {
+async function loadPackument(name: string, context: Checkout, freshMs: number): Promise<Packument> {
   const url = registryFor(name, npmSettings(context)) + name.replace("/", "%2f");
   const entry = `surfaces/releases-1-${sha256(url).slice(0, 16)}`;
   const known = await readCached<{ at: number; packument: Packument }>(context.cacheDir, entry);
@@ -112,7 +112,7 @@ function parsed(body: Buffer): Packument | undefined {
   }
 }
 
-function get(address: string, accept: string, context: Context): Promise<Buffer | undefined> {
+function get(address: string, accept: string, context: Checkout): Promise<Buffer | undefined> {
   if (!URL.canParse(address))
     throw new InputError("npm's `registry` setting is not a URL.", "Correct it in `.npmrc`.");
   const url = new URL(address);

@@ -3,17 +3,17 @@ import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { parse } from "ini";
 import { defaultUrl } from "registry-url";
-import type { Context } from "../../run/context.ts";
+import type { Checkout } from "../../run/checkout.ts";
 import { decodeText } from "../../run/text-file.ts";
 
 export type NpmSettings = Map<string, unknown>;
-type Env = Context["env"];
+type Env = Checkout["env"];
 
 /** A repository's `.npmrc` may name any variable and any host, so it is never given the run's own secrets. */
 const withheld = /^(?:ANTHROPIC|INPUT|ACTIONS)_/i;
 
 /** In npm's order: the environment, the repository, the user, the machine. */
-export function npmSettings({ repo, env }: Context): NpmSettings {
+export function npmSettings({ repo, env }: Checkout): NpmSettings {
   const fromEnv = Object.entries(env).flatMap(([name, value]): [string, string][] => {
     const key = /^npm_config_(.+)/i.exec(name)?.[1];
     if (!key || !value) return [];

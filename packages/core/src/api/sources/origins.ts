@@ -3,7 +3,7 @@ import { readFile, realpath, stat } from "node:fs/promises";
 import { dirname, isAbsolute, posix, relative, resolve, sep } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { promisify } from "node:util";
-import type { Context } from "../../run/context.ts";
+import type { Checkout } from "../../run/checkout.ts";
 import { InputError, messageOf } from "../../run/errors.ts";
 import { MOST_SPEC_BYTES, tooLarge } from "../openapi/document.ts";
 import type { Origin } from "../openapi/spec.ts";
@@ -52,7 +52,7 @@ async function fetched(
   url: URL,
   headers: Record<string, string>,
   mayGo: ((url: URL) => boolean) | undefined,
-  context: Context,
+  context: Checkout,
 ): Promise<Buffer> {
   if (mayGo && !mayGo(url)) throw outside(shownUrl(url));
   const cure = `Check the address and the network, and that ${TOKEN_ENV} or the variable in \`tokenEnv\` holds a valid token.`;
@@ -62,7 +62,7 @@ async function fetched(
 }
 
 /** Adds to an origin of files the web addresses that the options allow. */
-function withWeb(origin: Origin, options: SourceOptions, context: Context): Origin {
+function withWeb(origin: Origin, options: SourceOptions, context: Checkout): Origin {
   return {
     root: origin.root,
     labelOf: (url) => (url.protocol === "file:" && url.host === "" ? origin.labelOf(url) : shownUrl(url)),
@@ -73,7 +73,7 @@ function withWeb(origin: Origin, options: SourceOptions, context: Context): Orig
   };
 }
 
-export function urlOrigin(root: URL, options: SourceOptions, context: Context): Origin {
+export function urlOrigin(root: URL, options: SourceOptions, context: Checkout): Origin {
   const token = context.env[options.tokenEnv ?? TOKEN_ENV]?.trim();
   if (options.tokenEnv !== undefined && !token)
     throw new InputError(
@@ -99,7 +99,7 @@ export function urlOrigin(root: URL, options: SourceOptions, context: Context): 
   };
 }
 
-export function fileOrigin(file: string, options: SourceOptions, context: Context): Origin {
+export function fileOrigin(file: string, options: SourceOptions, context: Checkout): Origin {
   const main = resolve(options.base, file);
   const labelOf = (url: URL): string => {
     const path = fileURLToPath(url);
@@ -141,7 +141,7 @@ export function treeOrigin(
   file: string,
   read: (path: string) => Promise<Uint8Array>,
   options: SourceOptions,
-  context: Context,
+  context: Checkout,
 ): Origin {
   // A first folder that is never shown catches a reference which climbs out of the tree.
   const pathOf = (url: URL): string => posix.relative("/tree", decodeURIComponent(url.pathname));
@@ -157,7 +157,7 @@ export function treeOrigin(
   return withWeb({ root, labelOf, read: guarded }, options, context);
 }
 
-export function gitOrigin(ref: string, file: string, options: SourceOptions, context: Context): Origin {
+export function gitOrigin(ref: string, file: string, options: SourceOptions, context: Checkout): Origin {
   const read = async (path: string): Promise<Uint8Array> => {
     try {
       // Not `context.exec`, which gives text: a spec may be gzipped.

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import type { Context } from "../../run/context.ts";
+import type { Checkout } from "../../run/checkout.ts";
 import { InputError } from "../../run/errors.ts";
 import type { Document } from "../openapi/document.ts";
 import { readOpenApi } from "../openapi/reader.ts";
@@ -36,13 +36,13 @@ export function parseSource(given: string, base: string): Source {
 export async function readSpec(
   source: Source,
   options: SourceOptions,
-  context: Context,
+  context: Checkout,
 ): Promise<{ surface: Surface; documents: Document[] }> {
   const spec = await Spec.load(await originOf(source, options, context));
   return { surface: readOpenApi(spec), documents: spec.documents() };
 }
 
-async function originOf(source: Source, options: SourceOptions, context: Context): Promise<Origin> {
+async function originOf(source: Source, options: SourceOptions, context: Checkout): Promise<Origin> {
   if (source.kind === "url") return urlOrigin(source.url, options, context);
   if (source.kind === "git") return gitOrigin(source.ref, source.file, options, context);
   return source.kind === "file"
@@ -55,7 +55,7 @@ const specFile = /\.(?:json|ya?ml)(?:\.gz)?$/i;
 async function npmOrigin(
   { name, wanted, file }: NpmSource,
   options: SourceOptions,
-  context: Context,
+  context: Checkout,
 ): Promise<Origin> {
   const { packageFiles, releaseMatching } = await import("./npm-package.ts");
   const release = await releaseMatching(name, wanted, context);
