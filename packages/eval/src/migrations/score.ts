@@ -33,11 +33,9 @@ export function noCounts(): Counts {
 
 /** `read` gives a file at the parent commit. */
 export function score(migration: Case, run: Run, read: (file: string) => string): Score {
-  const hits = run.results
-    .flatMap((result) =>
-      result.sites.map((site) => ({ site, result, name: read(site.file).slice(site.start, site.end) })),
-    )
-    .filter(({ site }) => site.gate !== "not-needed");
+  const hits = run.results.flatMap((result) =>
+    result.sites.map((site) => ({ site, result, name: read(site.file).slice(site.start, site.end) })),
+  );
   const at = (place: { file: string; line: number }): Hit[] =>
     hits.filter(({ site }) => site.file === place.file && site.line === place.line);
   const counts = noCounts();
@@ -65,7 +63,7 @@ export function score(migration: Case, run: Run, read: (file: string) => string)
     counts.wronglyTouched += Number(touched);
     remarks.push(`${lookAlike.file}:${lookAlike.line} look-alike ${touched ? "PATCHED" : "confirmed"}`);
   }
-  for (const { site } of hits.filter((hit) => !labelled.has(hit))) {
+  for (const { site } of hits.filter((hit) => !labelled.has(hit) && hit.site.gate !== "not-needed")) {
     counts[site.certainty === "confirmed" ? "unlabelled" : "uncertain"] += 1;
   }
   return { counts, remarks };
@@ -92,6 +90,7 @@ function scoreLabel(
   counts.found += 1;
   if (site.certainty === "uncertain") return `uncertain. ${site.reason ?? ""}`;
   counts.confirmed += 1;
+  if (site.gate === "not-needed") return `listed as still working. ${site.reason ?? ""}`;
   if (site.gate === "held") {
     counts.held += 1;
     return `held. ${site.reason ?? ""}`;
