@@ -1,15 +1,18 @@
 // Makes the release of package.json's version: a commit on top of HEAD that holds the bundles, tagged
 // v<version>, and the major's tag moved to it. Branches and the work tree stay as they are; nothing is pushed.
+// `node scripts/release.js [owner/name]` is for a copy that is hosted under that name.
 import { execFileSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import semver from "semver";
+import { withOwnReferences } from "./own-references.js";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const { version } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
 const [tag, major] = [`v${version}`, `v${semver.major(version)}`];
+const repository = process.argv[2] ?? "driftpatch/driftpatch";
 
 function git(args, env = {}) {
   return execFileSync("git", args, {
@@ -24,6 +27,9 @@ function refuse(message) {
   process.exit(2);
 }
 
+if (!/^[\w-]+\/[\w.-]+$/.test(repository)) {
+  refuse(`"${repository}" is not a repository. Give the one that hosts the release, as owner/name.`);
+}
 if (git(["status", "--porcelain"]) !== "") {
   refuse(
     "The work tree has changes, and the bundles must be built from what is tagged. Commit or stash them.",
@@ -39,11 +45,10 @@ try {
   execFileSync(process.execPath, [join(root, "scripts/bundle.js"), join(added, "dist/actions")], {
     stdio: "inherit",
   });
-  // A reusable workflow cannot name its own repository's actions by path, so it names this exact release.
-  const ownAction = new RegExp(`(uses: driftpatch/driftpatch[^@\\s]*@)${major}(?=\\s)`, "g");
   for (const file of git(["ls-files", ".github/workflows"]).split("\n")) {
     mkdirSync(dirname(join(added, file)), { recursive: true });
-    writeFileSync(join(added, file), readFileSync(join(root, file), "utf8").replace(ownAction, `$1${tag}`));
+    const workflow = readFileSync(join(root, file), "utf8");
+    writeFileSync(join(added, file), withOwnReferences(workflow, repository, tag));
   }
   const env = { GIT_INDEX_FILE: join(stage, "index") };
   git(["read-tree", "HEAD"], env);

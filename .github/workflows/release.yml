@@ -29,7 +29,7 @@ jobs:
           package-manager-cache: false
       - run: npm test
       - name: Build the bundles into a tagged commit
-        run: npm run release
+        run: npm run release -- "$GITHUB_REPOSITORY"
       - name: Push the version's tag, and move the major one
         env:
           # The release commit rewrites workflow files, which GITHUB_TOKEN may not push.

@@ -3,6 +3,7 @@ import { startRun } from "@driftpatch/core/run/start";
 import { runCachedStage } from "@driftpatch/github/action/cached-stage";
 import { handOver, hasRun, receiveRun } from "@driftpatch/github/action/hand-over";
 import { choices, flag, input } from "@driftpatch/github/action/inputs";
+import { say } from "@driftpatch/github/action/log";
 import { personsPatch } from "@driftpatch/github/action/persons-patch";
 import { failuresOf, present } from "@driftpatch/github/action/presentation";
 import { prepareSandbox } from "@driftpatch/github/action/sandbox";
@@ -11,6 +12,10 @@ import { runAction } from "@driftpatch/github/action/step";
 await runAction(async (own) => {
   const failOn = choices("fail-on", outcomeNames);
   const persons = input("patch") !== undefined || !hasRun(own) ? await personsPatch(own) : undefined;
+  if (persons?.patch === "" && input("patch") === undefined) {
+    say("The pull request changes nothing in this folder, so there is nothing to review.");
+    return [];
+  }
   const step = persons?.step ?? own;
   const received = persons
     ? await startRun(step.context, { kind: "review", patch: persons.patch })
