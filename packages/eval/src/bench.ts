@@ -1,5 +1,6 @@
 import { Command } from "commander";
 import { command as index } from "./index/bench.ts";
 import { start } from "./program.ts";
+import { command as specs } from "./specs/bench.ts";
 
-start(new Command("npm run bench --").addCommand(index));
+start(new Command("npm run bench --").addCommand(index).addCommand(specs));
