@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { declaredVersion } from "@driftpatch/core/providers/stripe/releases/packages";
@@ -20,6 +21,7 @@ function writeTable(path: string, declarations: string[]): void {
     'import type { Ecosystem } from "../../../run/record/site.ts";\n\n// `npm run refresh-sdks` writes this file.';
   const file = fileURLToPath(new URL(`../../core/src/providers/stripe/${path}`, import.meta.url));
   writeFileSync(file, `${[head, ...declarations].join("\n\n")}\n`);
+  execFileSync("npx", ["biome", "format", "--write", file], { stdio: "ignore" });
 }
 
 async function refreshVersions(clones: string | undefined, context: Context): Promise<void> {

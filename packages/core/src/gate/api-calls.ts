@@ -1,13 +1,17 @@
 import { framesOf } from "../code/flow/arguments.ts";
 import type { Fact, FactOf } from "../code/flow/facts.ts";
+import { memberValues } from "../code/flow/members.ts";
 import { isAssigned } from "../code/flow/scopes.ts";
-import { parentOf, referenceName, spelledPath } from "../code/flow/tree.ts";
+import { parentOf, referenceName, spelledPath, unitOf } from "../code/flow/tree.ts";
 import type { Unit } from "../code/flow/unit.ts";
-import { isUntraced, type Value } from "../code/flow/values.ts";
+import { type Flow, isUntraced, type Value } from "../code/flow/values.ts";
 import { senderOf } from "./api-domain.ts";
 import { isApi, type Sender } from "./api-values.ts";
+import type { Catalog } from "./catalog.ts";
 import { type HttpRequest, httpRequests, maySend } from "./http.ts";
-import type { Search } from "./search.ts";
+import { type Search, screened } from "./search.ts";
+
+import { spellings } from "./url-text.ts";
 
 /** One use of an operation. A method that is only named, as by a mock, has no `call`. */
 export type ApiCall = Pick<HttpRequest, "operation" | "url" | "query"> & {
@@ -27,7 +31,8 @@ export function apiCallsIn(search: Search, unit: Unit): ApiCall[] {
   return [...methodsIn(search, unit), ...requestsIn(search, unit)];
 }
 
-function methodsIn({ flow, catalog }: Search, unit: Unit): ApiCall[] {
+function methodsIn(search: Search, unit: Unit): ApiCall[] {
+  const { flow, catalog } = search;
   const sdk = catalog.sdkOf(unit);
   if (!sdk) return [];
   const named = unit.all("call").flatMap(({ callee }) => (callee.kind === "name" ? [callee] : []));
@@ -38,31 +43,29 @@ function methodsIn({ flow, catalog }: Search, unit: Unit): ApiCall[] {
     if ((!call && !isNamedOnly) || isAssigned(fact) || !catalog.mayBeMethod(spelledPath(fact), sdk))
       return [];
     const parameters = (): Value[] => call?.args.flatMap((arg) => flow.evaluate(arg)) ?? [];
-    return flow
-      .evaluate(fact)
-      .filter(isApi)
-      .flatMap((value) => {
-        if (value.role !== "sdk") return [];
-        return catalog.methodsAt(value.path, sdk).map(({ operation, name }) => ({
-          operation,
-          call,
-          url: { fact, at: fact.kind === "member" ? fact.at : fact },
-          query: [],
-          sender: senderOf(catalog, value),
-          method: { name, path: value.path },
-          parameters,
-          typed: value.typed,
-          doubtful: value.doubtful === true,
-        }));
-      });
+    return screened(search, (each) => each.flow.evaluate(fact).filter(isApi)).flatMap((value) => {
+      if (value.role !== "sdk") return [];
+      return catalog.methodsAt(value.path, sdk).map(({ operation, name }) => ({
+        operation,
+        call,
+        url: { fact, at: fact.kind === "member" ? fact.at : fact },
+        query: [],
+        sender: senderOf(catalog, value),
+        method: { name, path: value.path },
+        parameters,
+        typed: value.typed,
+        doubtful: value.doubtful === true,
+      }));
+    });
   });
 }
 
-function requestsIn({ flow, catalog, sendsHttp }: Search, unit: Unit): ApiCall[] {
+function requestsIn({ flow, near, catalog, sendsHttp }: Search, unit: Unit): ApiCall[] {
   const hasRoutes = catalog.sdkOf(unit)?.envelope === true;
   if (!sendsHttp && !hasRoutes) return [];
   return unit.all("call").flatMap((call) => {
     if (call.args.length === 0 || !maySend(referenceName(call.callee) ?? "")) return [];
+    if (near && catalog.sdkOf(unit) && !mayReach(near, catalog, call)) return [];
     return flow.evaluate(call.callee).flatMap((callee) => {
       const sdk = isApi(callee) && callee.role === "sdk" ? callee : undefined;
       const library = sdk
@@ -87,6 +90,26 @@ function requestsIn({ flow, catalog, sendsHttp }: Search, unit: Unit): ApiCall[]
       }));
     });
   });
+}
+
+/** Whether the callee, or the start of a URL, has to do with the API. */
+function mayReach(flow: Flow, catalog: Catalog, call: FactOf<"call">): boolean {
+  const { isTelling } = flow.domain;
+  const args = call.args.slice(0, 2).flatMap((arg) => flow.evaluate(arg));
+  const urls = spellings(flow, [...args, ...memberValues(flow, args, "url", undefined)]);
+  const hosts = catalog.usage.baseUrls;
+  return (
+    isRoute(call.args[0]) ||
+    urls.some(
+      ([first]) =>
+        isTelling(first?.text ?? first?.name ?? "") || hosts.some((host) => first?.text?.startsWith(host)),
+    ) ||
+    flow.evaluate(call.callee).some((callee) => {
+      if (!isUntraced(callee)) return isApi(callee);
+      if (callee.kind === "outside" && callee.made && isTelling(unitOf(callee.made.fact).text)) return true;
+      return httpRequests(flow, catalog, { fact: call, frame: undefined }, callee).length > 0;
+    })
+  );
 }
 
 /** `GET /teams/{team_id}`, as only an SDK takes it. */

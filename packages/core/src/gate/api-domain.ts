@@ -73,7 +73,7 @@ export function apiDomain(flow: Flow, catalog: Catalog, sendsHttp: boolean): Dom
       value.role === "data" ? dataElement(catalog, value, index) : [value],
     call: (value: ApiValue, call) => (value.role === "sdk" ? sdkCall(flow, catalog, value, call) : [value]),
     instances: (value: ApiValue, at) => (value.role === "sdk" ? sdkInstances(catalog, value, at) : []),
-    declare(value: ApiValue, declared: ApiValue[]) {
+    declare(value: ApiValue, declared: ApiValue[], isBinding) {
       const typed = declared.some((each) => each.typed);
       const objects = declared.flatMap((each) => objectOf(each) ?? []);
       const event = declared.find((each) => each.role === "event");
@@ -84,6 +84,7 @@ export function apiDomain(flow: Flow, catalog: Catalog, sendsHttp: boolean): Dom
       if (value.role === "event")
         return event ? [tracked({ ...value, typed, view, types: value.types ?? event.types })] : [];
       const object = objectOf(value);
+      if (isBinding && object && objects.length > 0 && !objects.includes(object)) return [];
       return [
         tracked({ ...value, view, doubtful: false, typed: typed && (!object || objects.includes(object)) }),
       ];
@@ -249,7 +250,13 @@ function injected(
     const path = withoutFiller(names.slice(at), sdk);
     const spelled = flat(path.join(""));
     // Exactly as the client spells it: a database's `subscription.create` is no `subscriptions.create`.
-    const isMethod = catalog.methodsAt(path, sdk).some(({ name }) => flat(name) === spelled);
+    const resource = flat(path.slice(0, -1).join(""));
+    const isMethod = catalog
+      .methodsAt(path, sdk)
+      .some(
+        ({ name }) =>
+          flat(name) === spelled || (sdk.methodNames && flat(name.replace(/\w+$/, "")) === resource),
+      );
     if (!isMethod && !sdk.webhooks?.constructors.some((each) => flat(each) === spelled)) continue;
     const owner = names.slice(0, at).join();
     const doubtful =

@@ -2,6 +2,7 @@ import type { Fact } from "../code/flow/facts.ts";
 import { variableOf } from "../code/flow/scopes.ts";
 import { receiverOf, unitOf } from "../code/flow/tree.ts";
 import type { Unit } from "../code/flow/unit.ts";
+import type { Flow } from "../code/flow/values.ts";
 import { lockedSdk } from "../code/manifests/locked-sdk.ts";
 import { positionAt } from "../code/source.ts";
 import type { Provider } from "../providers/provider.ts";
@@ -26,6 +27,9 @@ export type Clients = {
   /** The clients that code in this file may be using, where nothing says which. */
   near(file: string): Draft[];
 };
+
+/** Variables between an import and its use. */
+const MAX_ALIASES = 4;
 
 /** Finds every client, whether or not a changed value comes from it: an upgrade moves them all. */
 export function findClients(
@@ -126,7 +130,7 @@ export function findClients(
 
   for (const call of units
     .flatMap((unit) => unit.all("call"))
-    .filter(({ callee }) => isImported(callee, 0))) {
+    .filter(({ callee }) => isFromSdk(flow, callee, 0))) {
     for (const value of flow.evaluate(call).filter(isApi)) {
       if (value.role === "sdk" && value.sender?.kind === "made") ofSender(value.sender, call);
     }
@@ -165,14 +169,15 @@ function byVersion(pins: Pin[]): Pin[][] {
   );
 }
 
-/** Whether a callee is spelled from an import, so that tracing it costs little. */
-function isImported(fact: Fact, hops: number): boolean {
-  if (fact.kind === "import" || fact.kind === "global") return true;
-  if (fact.kind === "or") return isImported(fact.left, hops) || isImported(fact.right, hops);
-  if (fact.kind === "name") {
-    const assignments = hops < 4 ? (variableOf(fact)?.assignments ?? []) : [];
-    return assignments.some(({ value }) => value !== undefined && isImported(value, hops + 1));
+/** Whether a callee is spelled from an import of the SDK. A client made any other way is found through its calls. */
+function isFromSdk(flow: Flow, fact: Fact, hops: number): boolean {
+  if (fact.kind === "import" || fact.kind === "global") {
+    const names = fact.kind === "import" ? [fact.module] : fact.candidates;
+    return names.some((name) => flow.domain.outside(name, unitOf(fact)));
   }
-  const receiver = receiverOf(fact);
-  return receiver !== undefined && isImported(receiver, hops);
+  let parts = [receiverOf(fact)];
+  if (fact.kind === "or") parts = [fact.left, fact.right];
+  if (fact.kind === "name")
+    parts = hops < MAX_ALIASES ? (variableOf(fact)?.assignments.map(({ value }) => value) ?? []) : [];
+  return parts.some((part) => part && isFromSdk(flow, part, hops + Number(fact.kind === "name")));
 }

@@ -4,8 +4,10 @@ import type { Fact, FactOf } from "../code/flow/facts.ts";
 import { localUses, variableOf } from "../code/flow/scopes.ts";
 import { enclosing, parentOf, statementsOf, unitOf, walk } from "../code/flow/tree.ts";
 import { type Flow, literalOf } from "../code/flow/values.ts";
+import { objectOf } from "./api-data.ts";
+import { isApi } from "./api-values.ts";
 import type { ChangeOn } from "./search.ts";
-import { flat } from "./spelling.ts";
+import { flat, isDistinctive } from "./spelling.ts";
 
 /** The words by which a helper that Driftpatch wrote says what it is for. */
 const BOTH_SHAPES = /either\s+(?:[#*/]+\s+)?shape/;
@@ -14,7 +16,14 @@ const COMMENT_REACH = 400;
 /** Variables and helpers through which a replacement is still recognised. */
 const MAX_HOPS = 4;
 
-type Pair = { replaced(...facts: (Fact | undefined)[]): boolean; chooses(test: Fact): boolean };
+/** A `faint` replacement is one common word, such as `status`, which code reads for reasons of its own. */
+type Pair = {
+  isFaint: boolean;
+  replaced(...facts: (Fact | undefined)[]): boolean;
+  chooses(test: Fact): boolean;
+};
+
+type Skips = (read: FactOf<"member">) => boolean;
 
 /** Whether an old read is only one of two ways to a value, the other of which reads the replacement. */
 export function isFallback(flow: Flow, read: Fact, change: ChangeOn<"field">): boolean {
@@ -46,11 +55,20 @@ function pairOf(flow: Flow, { target, move, replacement }: ChangeOn<"field">): P
     (path) => path.length > 0,
   );
   if (paths.length === 0) return undefined;
-  const reads = (facts: (Fact | undefined)[]): string[] =>
-    facts.flatMap((fact) => (fact ? namesRead(flow, fact) : []));
+  const reads = (facts: (Fact | undefined)[], skips?: Skips): string[] =>
+    facts.flatMap((fact) => (fact ? namesRead(flow, fact, skips) : []));
+  const isOld = (fact: FactOf<"member">): boolean =>
+    flat(fact.name).endsWith(flat(target.field)) &&
+    flow
+      .evaluate(fact.object)
+      .some(
+        (value) =>
+          isApi(value) && (value.role === "payload" || target.objects.includes(objectOf(value) ?? "")),
+      );
   return {
+    isFaint: paths.every((path) => path.length === 1 && !isDistinctive(path[0] ?? "")),
     replaced(...facts) {
-      const names = reads(facts);
+      const names = reads(facts, isOld);
       return paths.some((path) => [path[0], path.at(-1)].every((name) => names.includes(flat(name ?? ""))));
     },
     chooses(test) {
@@ -64,14 +82,14 @@ function pairOf(flow: Flow, { target, move, replacement }: ChangeOn<"field">): P
 }
 
 /** The members that a fact reads, also through its variables and the repository's helpers. */
-function namesRead(flow: Flow, root: Fact): string[] {
+function namesRead(flow: Flow, root: Fact, skips: Skips | undefined): string[] {
   const names: string[] = [];
   const seen = new Set<Fact>();
   function visit(start: Fact, hops: number): void {
     if (seen.has(start) || hops > MAX_HOPS) return;
     seen.add(start);
     walk(start, (fact) => {
-      if (fact.kind === "member") names.push(flat(fact.name.replace(/^get(?=[A-Z])/, "")));
+      if (fact.kind === "member" && !skips?.(fact)) names.push(flat(fact.name.replace(/^get(?=[A-Z])/, "")));
       if (fact.kind === "name") {
         for (const { value } of variableOf(fact)?.assignments ?? [])
           if (value && value.kind !== "class") visit(value, hops + 1);
@@ -101,7 +119,13 @@ function isAlternative(read: Fact, pair: Pair, hops: number): boolean {
       (at.kind === "equals" && [at.left, at.right].some(({ kind }) => kind === "null"))
     )
       isNegated = !isNegated;
-    if (at.kind === "or" && pair.replaced(child === at.left ? at.right : at.left)) return true;
+    if (
+      at.kind === "or" &&
+      !(pair.isFaint && isNegated) &&
+      pair.replaced(child === at.left ? at.right : at.left)
+    )
+      return true;
+    if (pair.isFaint && at.kind !== "equals" && at.kind !== "cast") return false;
     if (at.kind === "branch" && isChosenBetween(at, child, isNegated, pair)) return true;
     if (at.kind === "assign" && hops > 0 && at.value === child) {
       const uses = localUses(child).slice(1);

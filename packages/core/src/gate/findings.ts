@@ -11,13 +11,14 @@ import type { ProviderRun } from "../run/record/run.ts";
 import { type ApiCall, apiCallsIn } from "./api-calls.ts";
 import { apiDomain } from "./api-domain.ts";
 import { createCatalog } from "./catalog.ts";
+import { nameFinder } from "./changed-names.ts";
 import { fixturesIn } from "./fixtures.ts";
 import { gapsOf } from "./gaps.ts";
 import { mentionsIn, settingsMentions } from "./mentions.ts";
 import { readsIn } from "./reads.ts";
 import { declaredParametersIn, findingsOfCall } from "./requests.ts";
-import { type Finding, indexChanges, type Search } from "./search.ts";
-import { filesToSearch, hostsOf, nameFinder } from "./search-scope.ts";
+import { type Finding, indexChanges, type Search, screened } from "./search.ts";
+import { hostsOf, scopeOf } from "./search-scope.ts";
 import { itemListsOf, madeBy, searchedIn } from "./several-items.ts";
 
 export type Repository = { repo: string; list: FileList; program: Program };
@@ -47,9 +48,11 @@ export function survey(
   const sendsHttp =
     hasNoSdk || [...program.sources.values()].some(({ text }) => hosts.some((host) => text.includes(host)));
   const flow = createFlow(program, (self) => apiDomain(self, catalog, sendsHttp));
-  const search: Search = { flow, catalog, sendsHttp, ...indexChanges(changes) };
-  const findNames = nameFinder(search);
-  const units = filesToSearch(search, findNames).flatMap((file) => program.unit(file) ?? []);
+  const unscoped: Search = { flow, catalog, sendsHttp, ...indexChanges(changes) };
+  const findNames = nameFinder(unscoped);
+  const { files, near } = scopeOf(unscoped, findNames);
+  const search = { ...unscoped, near };
+  const units = files.flatMap((file) => program.unit(file) ?? []);
   const calls = units.flatMap((unit) => apiCallsIn(search, unit));
   const settings = list.files.filter(
     (file) => usage.expandParameter && SETTINGS.test(file) && !NOT_SETTINGS.test(file),
@@ -60,7 +63,7 @@ export function survey(
       ...readsIn(search, unit),
       ...declaredParametersIn(search, unit),
       ...mentionsIn(search, unit),
-      ...(unit.isTest ? fixturesIn(search, unit) : []),
+      ...(unit.isTest ? screened(search, (each) => fixturesIn(each, unit)) : []),
     ]),
     ...settings.flatMap((file) => {
       const text = readSource(repo, file) ?? "";
@@ -76,7 +79,7 @@ export function survey(
   const lists = itemListsOf(search).filter(({ object }) => read.has(object));
   const several = [
     ...calls.flatMap((call) => madeBy(search, lists, call)),
-    ...units.flatMap((unit) => searchedIn(search, lists, unit)),
+    ...units.flatMap((unit) => searchedIn({ ...search, flow: near ?? flow }, lists, unit)),
   ]
     .filter(({ fact }) => !unitOf(fact).isTest)
     .map(({ object, fact }) => ({

@@ -3,8 +3,8 @@ import { join } from "node:path";
 import type { FileList } from "../code/files.ts";
 import { readSource } from "../code/source.ts";
 import type { ProviderRun } from "../run/record/run.ts";
+import type { NameFinder } from "./changed-names.ts";
 import type { Search } from "./search.ts";
-import type { NameFinder } from "./search-scope.ts";
 import { escaped, flat, isDistinctive } from "./spelling.ts";
 
 type Gap = ProviderRun["gaps"][number];
@@ -32,7 +32,7 @@ export function gapsOf(search: Search, findNames: NameFinder, repo: string, list
           isRead &&
           (isMarkup
             ? isDistinctive(name) && isOnObject(search, name, text, isNear)
-            : isDistinctive(name) || (isNear && found.isLikely))
+            : isDistinctive(name) || (isNear && found.odds !== "slight"))
         )
           names.add(name);
       }

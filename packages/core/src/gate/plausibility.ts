@@ -87,11 +87,11 @@ function lastTellingWords(path: string[]): string[] {
 }
 
 /** How many words of a name agree with the object's, or with a field that leads to it. */
-function likeness({ catalog }: Search, words: string[], object: string): number {
+function likeness({ catalog, flow }: Search, words: string[], object: string): number {
   const last = words.at(-1);
   if (!last) return 0;
-  const spellings = [object.split(".").at(-1) ?? "", ...catalog.leads(object)].map((name) =>
-    wordsOf(name).map(singular),
+  const spellings = flow.program.remember(`${catalog.usage.keyword} spells ${object}`, () =>
+    [object.split(".").at(-1) ?? "", ...catalog.leads(object)].map((name) => wordsOf(name).map(singular)),
   );
   const scores = spellings.map((wanted, index) => {
     // `sub` and `inv` are short for what they begin.

@@ -4,21 +4,21 @@ import { isAssigned, localUses } from "../code/flow/scopes.ts";
 import { parentOf, referenceName, spelledPath, unitOf } from "../code/flow/tree.ts";
 import type { Unit } from "../code/flow/unit.ts";
 import { isStored } from "../code/flow/untraced.ts";
-import { literalOf, stringsOf, type Value } from "../code/flow/values.ts";
+import { type Flow, literalOf, stringsOf, type Value } from "../code/flow/values.ts";
 import { objectOf, payloadData } from "./api-data.ts";
 import { type ApiValueOf, isApi } from "./api-values.ts";
 import { isFallback } from "./fallback.ts";
 import { isNamedAfter, isPlausible } from "./plausibility.ts";
-import { type ChangeOn, type Finding, placed, type Search } from "./search.ts";
+import { type ChangeOn, type Finding, placed, type Search, screened } from "./search.ts";
 
-type Read = { fact: Fact; at: Span; kind: Finding["kind"]; receiver: Fact; values(): Value[] };
+type Read = { fact: Fact; at: Span; kind: Finding["kind"]; receiver: Fact; values(flow: Flow): Value[] };
 
 /** Functions that take an object and the name of a field to read from it. */
 const ACCESSOR = /get|pick|pluck|read|field|attr|prop|value|dig|fetch|extract|has|map|sortBy|groupBy/i;
 
 /** The reads of changed fields in one file. */
 export function readsIn(search: Search, unit: Unit): Finding[] {
-  const { flow, catalog, fields } = search;
+  const { catalog, fields } = search;
   const direct = unit.all("member").flatMap((fact) => {
     const field = catalog.nameAmong(fields, fact.name, unit);
     if (field === undefined || isAssigned(fact) || isMethodCall(fact)) return [];
@@ -27,17 +27,17 @@ export function readsIn(search: Search, unit: Unit): Finding[] {
       at: fact.at,
       kind: fact.form,
       receiver: fact.object,
-      values: () => flow.evaluate(fact.object),
+      values: (flow: Flow) => flow.evaluate(fact.object),
     };
-    return judged(search, field, read);
+    return screened(search, (each) => judged(each, field, read));
   });
   const indirect = unit.all("string").flatMap((fact) => {
     const names = fact.value.length < 100 ? fact.value.split(".") : [];
     return names.flatMap((field, index) => {
       if (!(field in fields)) return [];
       const start = fact.start + names.slice(0, index).reduce((sum, name) => sum + name.length + 1, 0);
-      return receiversOf(search, fact).flatMap((receiver) => {
-        const values = (): Value[] =>
+      return receiversOf(search.near ?? search.flow, fact).flatMap((receiver) => {
+        const values = (flow: Flow): Value[] =>
           names
             .slice(0, index)
             .reduce((held, name) => memberValues(flow, held, name, undefined), flow.evaluate(receiver));
@@ -48,7 +48,9 @@ export function readsIn(search: Search, unit: Unit): Finding[] {
           receiver,
           values,
         };
-        return judged(search, field, read).filter((finding) => finding.provenances.length > 0);
+        return screened(search, (each) =>
+          judged(each, field, read).filter(({ provenances }) => provenances.length > 0),
+        );
       });
     });
   });
@@ -62,7 +64,7 @@ function isMethodCall(fact: FactOf<"member">): boolean {
 }
 
 /** The objects that a string may be the key of: in an accessor's call, or in a subscript through a constant. */
-function receiversOf({ flow }: Search, key: FactOf<"string">): Fact[] {
+function receiversOf(flow: Flow, key: FactOf<"string">): Fact[] {
   let [argument, parent]: [Fact, Fact | undefined] = [key, parentOf(key)];
   if (parent?.kind === "list") [argument, parent] = [parent, parentOf(parent)];
   if (parent?.kind === "call" && ACCESSOR.test(referenceName(parent.callee) ?? "")) {
@@ -99,7 +101,7 @@ function judged(search: Search, field: string, read: Read): Finding[] {
     }));
   });
   if (candidates.length === 0) return [];
-  const holders = holdersOf(search.flow, read.values(), field);
+  const holders = holdersOf(search.flow, read.values(search.flow), field);
   return candidates.flatMap((candidate) => {
     const touch = touchOf(search, candidate.change, holders, read.receiver);
     return touch

@@ -1,95 +1,65 @@
-import { posix } from "node:path";
-import type { Source } from "../code/flow/program.ts";
+import { createFlow } from "../code/flow/engine.ts";
+import { partOf, type Source } from "../code/flow/program.ts";
+import { handedOnTo } from "../code/flow/reach.ts";
+import type { Flow } from "../code/flow/values.ts";
+import { apiDomain } from "./api-domain.ts";
 import { respellsFields } from "./catalog.ts";
+import type { NameFinder } from "./changed-names.ts";
 import type { Search } from "./search.ts";
-import { anyWord, escaped, flat, isDistinctive } from "./spelling.ts";
+import { anyWord, flat } from "./spelling.ts";
 
 /**
  * Words such as `type` stand in most files. Up to this much text, every file that holds one is parsed.
- * Past it, only those with some other sign of the API are.
+ * Past it, only those that the API's data is handed to are.
  */
-const MAX_UNLIKELY_BYTES = 200_000;
+const MAX_UNLIKELY_BYTES = 150_000;
+/** How many files in a row data is followed through, from one that gets it from the API. */
+const MAX_HOPS = 4;
+/** A file that passes on the names of others. */
+const BARREL = /\bexport\s+(?:type\s+)?(?:\*|\{[^{}]*\}\s*from\b)|^from \.\S* import /m;
 
-/** The changed names that a text holds, and whether they are enough to suggest the API. */
-export type NameFinder = (text: string, isRespelled: boolean) => { names: string[]; isLikely: boolean };
-
-export function nameFinder(search: Search): NameFinder {
-  const { catalog } = search;
-  /** Each name, with the flattened words of which one must stand near it. None: it speaks for itself. */
-  const signs = new Map<string, Set<string> | undefined>();
-  const add = (name: string, words: string[]): void => {
-    const known = signs.has(name) ? signs.get(name) : new Set<string>();
-    signs.set(name, isDistinctive(name) || !known ? undefined : new Set([...known, ...words.map(flat)]));
-  };
-  for (const { target } of Object.values(search.fields).flat()) {
-    const words = target.objects.flatMap((object) => [
-      object.split(".").at(-1) ?? "",
-      ...catalog.leads(object).filter(isDistinctive),
-    ]);
-    if (target.value === undefined) add(target.field, words);
-    else add(target.value, [target.field]);
-  }
-  for (const { target } of search.operations) {
-    for (const [verb = "", resource = ""] of target.methods.map((name) => name.split(".").reverse()))
-      add(verb, [resource]);
-  }
-  for (const event of search.events.keys()) add(event, []);
-
-  const byFlat = new Map([...signs.keys()].map((name) => [flat(name), name]));
-  const exact = anyWord(signs.keys());
-  const respelled = new RegExp(
-    [...byFlat.keys()]
-      .sort((a, b) => b.length - a.length)
-      .map((name) => `${escaped(name)}\\b`)
-      .join("|") || "(?!)",
-    "gi",
-  );
-  return (text, isRespelled) => {
-    const found = new Set(text.match(exact));
-    if (isRespelled)
-      for (const word of text.match(respelled) ?? []) found.add(byFlat.get(flat(word)) ?? word);
-    const names = [...found].filter((name) => isDistinctive(name) || isRespelled || isRead(text, name));
-    const flattened =
-      names.every((name) => signs.get(name)) && names.length > 0
-        ? text.toLowerCase().replaceAll("_", "")
-        : "";
-    const isLikely = names.some((name) =>
-      [...(signs.get(name) ?? [""])].some((word) => flattened.includes(word)),
-    );
-    return { names, isLikely };
-  };
-}
-
-/** After a dot, in quotes, or in a pattern that takes an object apart. */
-function isRead(text: string, name: string): boolean {
-  const word = escaped(name);
-  return new RegExp(`(?:[.>"'\`]|[(\\[ ]:)${word}\\b|[{,]\\s*${word}\\b[^{}=;()]*\\}\\s*[=:)]`).test(text);
-}
-
-/** The files that are parsed and searched. Others are parsed only as far as a value is followed into them. */
-export function filesToSearch(search: Search, findNames: NameFinder): string[] {
-  const { flow, catalog } = search;
-  const sources = [...flow.program.sources.values()];
-  const isUser = usesApi(search);
-  const users = sources.filter(isUser);
-  const calls = callPattern(search);
-  const likely = new Set(users.map(({ file }) => file));
+/**
+ * The files that are parsed and searched. Others are parsed only as far as a value is followed into them.
+ * In a large repository, `near` is a flow that sees little more than these files.
+ */
+export function scopeOf(search: Search, findNames: NameFinder): { files: string[]; near?: Flow } {
+  const { flow, catalog, sendsHttp } = search;
+  const { program, domain } = flow;
+  const [isUser, calls] = [usesApi(search), callPattern(search)];
+  const files = new Set<string>();
   const unlikely: Source[] = [];
-  for (const source of sources.filter(({ file }) => !likely.has(file))) {
-    const { names, isLikely } = findNames(source.text, respellsFields(source.language.name));
-    if (isLikely || (catalog.usage.sdks[source.language.name] && calls(source))) likely.add(source.file);
+  for (const source of program.sources.values()) {
+    const { file, text, language } = source;
+    const { names, odds } = findNames(text, respellsFields(language.name));
+    const isTelling = domain.isTelling(text) || domain.isTelling(file);
+    const isLikely =
+      odds === "likely" || (isTelling && (odds === "possible" || /data\W+object\b/.test(text)));
+    if (isLikely || isUser(source) || calls(source)) files.add(file);
     else if (names.length > 0) unlikely.push(source);
   }
-  const isSmall = unlikely.reduce((sum, { text }) => sum + text.length, 0) <= MAX_UNLIKELY_BYTES;
-  const neighbours = isSmall ? unlikely : neighboursOf(search, users, unlikely);
-  return [...likely, ...neighbours.map(({ file }) => file)].sort();
+  if (unlikely.reduce((sum, { text }) => sum + text.length, 0) <= MAX_UNLIKELY_BYTES) {
+    return { files: [...files, ...unlikely.map(({ file }) => file)].sort() };
+  }
+
+  const mayOpen = (text: string): boolean => domain.isTelling(text) || BARREL.test(text);
+  const nearFlow = (): Flow =>
+    createFlow(partOf(program, files, mayOpen), (self) => apiDomain(self, catalog, sendsHttp));
+  let [added, near] = [[...files], nearFlow()];
+  for (let hop = 0; hop < MAX_HOPS; hop += 1) {
+    const units = added.flatMap((file) => program.unit(file) ?? []).filter(({ isTest }) => !isTest);
+    added = [...new Set(handedOnTo(near, flow, units))].filter((file) => !files.has(file));
+    if (added.length === 0) break;
+    for (const file of added) files.add(file);
+    near = nearFlow();
+  }
+  return { files: [...files].sort(), near };
 }
 
 /** Whether a file names the SDK or the API's host. */
-export function usesApi({ flow, catalog, sendsHttp }: Search): (source: Source) => boolean {
+function usesApi({ flow, catalog, sendsHttp }: Search): (source: Source) => boolean {
   const hosts = hostsOf(catalog.usage.baseUrls);
   return ({ text, language }) => {
-    if (hosts.some((host) => text.includes(host))) return true;
+    if (sendsHttp && hosts.some((host) => text.includes(host))) return true;
     const sdk = catalog.usage.sdks[language.name];
     if (language.name !== "typescript")
       return flow.domain.isTelling(text) || (sdk !== undefined && importsSdk(text, sdk.root));
@@ -132,42 +102,15 @@ function callPattern({
     .filter(([id]) => changed.includes(id))
     .flatMap(([, { path }]) => path?.split("/").findLast((each) => !each.includes("{")) ?? []);
   const paths = new RegExp(`["'\`}][\\w/\${}.-]*/${anyWord(segments).source}`);
-  return ({ text }) => {
-    for (const { 0: verb, index } of text.matchAll(called)) {
+  return ({ text, language }) => {
+    for (const { 0: verb, index } of catalog.usage.sdks[language.name] ? text.matchAll(called) : []) {
       const resource = /(\w+)[\s?!-]*$/.exec(text.slice(Math.max(0, index - 60), index))?.[1] ?? "";
       if (tails.has(flat(resource + verb))) return true;
     }
     return (
       sendsHttp &&
-      paths.test(text) &&
-      (catalog.usage.sdks.typescript === undefined || flow.domain.isTelling(text))
+      (catalog.usage.sdks.typescript === undefined || flow.domain.isTelling(text)) &&
+      paths.test(text)
     );
   };
-}
-
-/** The files that a user of the API imports, or that import one. */
-function neighboursOf({ flow }: Search, users: Source[], others: Source[]): Source[] {
-  const { program } = flow;
-  const imported = new Set(
-    users.flatMap(
-      ({ file }) =>
-        program
-          .unit(file)
-          ?.all("import")
-          .flatMap(({ module }) => program.resolve(file, module)) ?? [],
-    ),
-  );
-  const names = users
-    .map(({ file }) => posix.parse(file))
-    .map(({ dir, name }) => (/^(index|__init__)$/.test(name) ? posix.basename(dir) : name));
-  const importing = new RegExp(
-    `\\b(?:from|import|require)[\\s("']+([^\\s"']*${anyWord(names).source}[\\w.]*)`,
-    "g",
-  );
-  const userFiles = new Set(users.map(({ file }) => file));
-  const importsUser = ({ file, text }: Source): boolean =>
-    [...text.matchAll(importing)].some(([, module = ""]) =>
-      program.resolve(file, module).some((found) => userFiles.has(found)),
-    );
-  return others.filter((source) => imported.has(source.file) || importsUser(source));
 }

@@ -28,6 +28,8 @@ export type Finding = Pick<Site, "kind" | "view"> & {
 /** One provider's changes, by the names that code would touch. */
 export type Search = {
   flow: Flow;
+  /** A cheaper flow that sees only the searched files. It says "unknown" where `flow` may know better. */
+  near?: Flow | undefined;
   catalog: Catalog;
   changes: Change[];
   /** By field name. A plain object, for `Catalog.nameAmong`; it has no prototype. */
@@ -58,6 +60,11 @@ export function indexChanges(
     }
   }
   return { changes, fields, parameters, operations, events };
+}
+
+/** Asks the cheap flow first, and follows values through the whole repository only if that finds something. */
+export function screened<Item>(search: Search, find: (search: Search) => Item[]): Item[] {
+  return search.near && find({ ...search, flow: search.near }).length === 0 ? [] : find(search);
 }
 
 export function placed(fact: Fact, at: Span = fact): Pick<Finding, "file" | "at"> {

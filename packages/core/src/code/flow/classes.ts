@@ -191,7 +191,7 @@ export function isCompound(name: string): boolean {
 
 /** For a receiver that cannot be traced: the members of this name in the repository's classes. */
 export function membersNamed(flow: Flow, name: string, from: Unit, isTelling: boolean): Value[] {
-  if (!isCompound(name) || !/^\w+$/.test(name)) return [];
+  if (!(isTelling || isCompound(name)) || !/^\w+$/.test(name)) return [];
   const classes = flow.program.remember(`${from.language.name} has member ${name}`, () => {
     const definition = new RegExp(
       `\\b(?:def|function|func \\([^)]*\\)|async)\\s+(?:self\\.)?${name}\\b|^\\s+(?:\\w+ )*${name}\\([^)]*\\)[^;\\n]*\\{`,

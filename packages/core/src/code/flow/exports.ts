@@ -7,6 +7,8 @@ import type { Unit } from "./unit.ts";
 import { type Flow, UNKNOWN, type Value, type ValueOf } from "./values.ts";
 import { variableValues } from "./variables.ts";
 
+const PASSES_ON = /export\s+(type\s+)?\*|module\.exports/;
+
 export function importValues(flow: Flow, fact: FactOf<"import">): Value[] {
   const module = moduleValue(flow, unitOf(fact), fact.module);
   if (module.kind !== "module") {
@@ -67,13 +69,13 @@ function exported(flow: Flow, unit: Unit, name: string): Value[] | undefined {
 
 /** Spares parsing every file behind a barrel. */
 function mayExport(flow: Flow, from: Unit, specifier: string, name: string): boolean {
-  const texts = flow.program
-    .resolve(from.file, specifier)
-    .map((file) => flow.program.sources.get(file)?.text ?? "");
-  return (
-    texts.length === 0 ||
-    texts.some((text) => holdsWord(text, name) || /export\s+(type\s+)?\*|module\.exports/.test(text))
-  );
+  const { program } = flow;
+  const files = program.resolve(from.file, specifier);
+  const mayHave = (file: string): boolean => {
+    const text = program.sources.get(file)?.text ?? "";
+    return program.remember(`${file} passes on`, () => [PASSES_ON.test(text)])[0] || holdsWord(text, name);
+  };
+  return files.length === 0 || files.some(mayHave);
 }
 
 function passedOn(flow: Flow, unit: Unit): Value[] {

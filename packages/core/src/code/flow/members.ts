@@ -39,13 +39,15 @@ export function memberValues(
     const recognised = flow.domain.recognise({ kind: "unknown", path: spelledPath(access.fact) }, access);
     if (recognised) return recognised;
   }
-  const { reader } = unitOf(access.fact);
+  const { reader, language } = unitOf(access.fact);
   const parent = parentOf(access.fact);
   if (parent?.kind === "call" && parent.callee === access.fact) return found;
   const built = reader.implicitCalls ? resultOf(flow, name, () => holders, undefined) : undefined;
   if (built?.some((value) => !isUntraced(value))) return built;
   return found.flatMap((value) => {
     const fn = literalOf(value, "function");
+    // PHP names no method without calling it, so this is a magic property, such as a model's relation.
+    if (fn?.name !== undefined && language.name === "php") return [unknownAt(name)];
     const runs = fn && (fn.role === "getter" || (reader.implicitCalls && fn.name !== undefined));
     return runs ? callValues(flow, [value], undefined) : [value];
   });

@@ -52,14 +52,6 @@ export async function loadProgram(repo: string, list: FileList): Promise<Program
     (language) => language.facts(),
   );
   const units = new Map<string, Unit | undefined>();
-  const tested = new Map<unknown, Source[]>();
-  const answers = new Map<string, unknown[]>();
-
-  function remember<Item>(question: string, compute: () => Item[]): Item[] {
-    if (!answers.has(question)) answers.set(question, compute());
-    return answers.get(question) as Item[];
-  }
-
   function read({ file, text, language, grammar }: Source, reader: FactReader): Fact[] {
     const code = language.codeOf?.(file, text) ?? text;
     const parser = parsers.get(grammar);
@@ -89,17 +81,43 @@ export async function loadProgram(repo: string, list: FileList): Promise<Program
       }
       return units.get(file);
     },
+    ...searching(all),
+    siblings: (file) => folders.get(`${sources.get(file)?.language.name} ${posix.dirname(file)}`) ?? [],
+  };
+}
+
+/** The same code with only these files to search, and no others to open but those that pass `mayOpen`. */
+export function partOf(
+  program: Program,
+  files: ReadonlySet<string>,
+  mayOpen: (text: string) => boolean,
+): Program {
+  const opens = new Map<string, boolean>();
+  return {
+    ...program,
+    ...searching([...files].flatMap((file) => program.sources.get(file) ?? [])),
+    unit(file) {
+      if (!opens.has(file))
+        opens.set(file, files.has(file) || mayOpen(program.sources.get(file)?.text ?? ""));
+      return opens.get(file) ? program.unit(file) : undefined;
+    },
+  };
+}
+
+function searching(all: Source[]): Pick<Program, "remember" | "holding" | "about"> {
+  const answers = new Map<unknown, unknown[]>();
+  function remember<Item>(question: unknown, compute: () => Item[]): Item[] {
+    if (!answers.has(question)) answers.set(question, compute());
+    return answers.get(question) as Item[];
+  }
+  return {
     remember,
     holding: (word, language) =>
       remember(`${language.name} holds ${word}`, () =>
         all.filter((each) => each.language === language && holdsWord(each.text, word)),
       ),
-    about(test, language) {
-      const passing = tested.get(test) ?? all.filter(({ text }) => test(text));
-      tested.set(test, passing);
-      return passing.filter((each) => each.language === language);
-    },
-    siblings: (file) => folders.get(`${sources.get(file)?.language.name} ${posix.dirname(file)}`) ?? [],
+    about: (test, language) =>
+      remember(test, () => all.filter(({ text }) => test(text))).filter((each) => each.language === language),
   };
 }
 

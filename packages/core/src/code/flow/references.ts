@@ -84,7 +84,7 @@ function searchable(from: Unit, sources: Source[]): Source[] {
   return sources.filter(({ file }) => file === from.file || !isTestFile(file));
 }
 
-function moduleName(file: string): string {
+export function moduleName(file: string): string {
   const { name, dir } = posix.parse(file);
   return /^(index|__init__|mod)$/.test(name) ? posix.basename(dir) : name;
 }

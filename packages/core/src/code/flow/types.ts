@@ -79,10 +79,11 @@ export function withType(flow: Flow, trace: () => Value[], type: TypeFact | unde
   const declared = typeValues(flow, type);
   const tracked = declared.filter(isTracked);
   const saysNothing = declared.every((value) => value.kind === "unknown" || value.kind === "plain");
+  const isBinding = type.kind === "named" && /^(go|java)$/.test(unitOf(type.name).language.name);
   const isOwn = declared.some((value) => isOwnType(value));
   const values = trace().flatMap((value): Value[] => {
     if (!isTracked(value)) return [value];
-    if (tracked.length > 0) return flow.domain.declare(value, tracked);
+    if (tracked.length > 0) return flow.domain.declare(value, tracked, isBinding);
     return [flow.domain.erase(value, isOwn ? "own-type" : "any")];
   });
   if (saysNothing) return values.length > 0 ? values : declared;

@@ -61,8 +61,8 @@ export type Domain = {
   call(value: Tracked, call: Call | undefined): Value[];
   /** The values of the type that this value names. */
   instances(value: Tracked, at: Fact): Value[];
-  /** A traced value, once the code says that it is one of `declared`. */
-  declare(value: Tracked, declared: Tracked[]): Value[];
+  /** A traced value, once the code says that it is one of `declared`. A binding type cannot be wrong. */
+  declare(value: Tracked, declared: Tracked[], isBinding: boolean): Value[];
   erase(value: Tracked, how: Erasure): Value;
   /** The same value, where it is only a guess that it gets here. */
   doubt(value: Tracked): Value;

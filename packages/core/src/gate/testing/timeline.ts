@@ -142,7 +142,7 @@ export const changes: Change[] = [
   field("subscription.current_period_start", BASIL, "items.data[].current_period_start"),
   field("invoice.subscription", BASIL, "parent.subscription_details.subscription"),
   field("invoice.payment_intent", BASIL, "payments.data[].payment.payment_intent"),
-  field("invoice.paid", BASIL),
+  field("invoice.paid", BASIL, "status"),
   field("line_item.price", BASIL, "pricing.price_details.price"),
   change(
     "GET /v1/invoices/upcoming",

@@ -1,0 +1,91 @@
+import { invoke } from "./calls.ts";
+import { ownerOf } from "./classes.ts";
+import type { Fact } from "./facts.ts";
+import { holdsWord } from "./program.ts";
+import { moduleName } from "./references.ts";
+import { parentOf, referenceName, unitOf } from "./tree.ts";
+import { typeValues } from "./types.ts";
+import type { Unit } from "./unit.ts";
+import { type Flow, isTracked, literalOf, type Value } from "./values.ts";
+
+/** A name in more files than this counts only in those that also name its module or its class. */
+const MAX_HOLDERS = 12;
+/** Literals within literals, as in a component's props. */
+const MAX_NESTING = 2;
+
+/**
+ * The files to which these hand the domain's data: those with a function that gets it, and those that
+ * name a function or a type that gives it. `near` follows values cheaply; `whole` finds any function.
+ */
+export function handedOnTo(near: Flow, whole: Flow, units: Unit[]): string[] {
+  return units.flatMap((unit) => [...callees(near, whole, unit), ...users(near, whole, unit)]);
+}
+
+function holdsData(flow: Flow, values: Value[], depth = 0): boolean {
+  return values.some((value) => {
+    if (isTracked(value)) return flow.domain.isData(value);
+    if (value.kind === "many" || value.kind === "wrapper") return holdsData(flow, value.of, depth);
+    if (value.kind !== "literal" || depth === MAX_NESTING) return false;
+    const { fact, frame } = value;
+    const parts =
+      fact.kind === "object"
+        ? fact.entries.map((entry) => entry.value)
+        : fact.kind === "list"
+          ? fact.items
+          : [];
+    return parts.some((part) => holdsData(flow, flow.evaluate(part, frame), depth + 1));
+  });
+}
+
+function callees(near: Flow, whole: Flow, unit: Unit): string[] {
+  return unit.all("call").flatMap(({ callee, args }) => {
+    const given =
+      callee.kind === "member" && args.some(({ kind }) => kind === "name" || kind === "member")
+        ? [callee.object, ...args]
+        : args;
+    if (!given.some((arg) => holdsData(near, near.evaluate(arg)))) return [];
+    // An argument may be the function that gets the receiver's elements.
+    return [callee, ...args.filter(({ kind }) => kind === "name")]
+      .flatMap((fact) => whole.evaluate(fact))
+      .flatMap((value) => (value.kind === "class" ? value.fact : (literalOf(value, "function") ?? [])))
+      .map((fact) => unitOf(fact).file);
+  });
+}
+
+function users(near: Flow, whole: Flow, unit: Unit): string[] {
+  const givers: Fact[] = [
+    ...unit
+      .all("function")
+      .filter((fact) =>
+        holdsData(near, invoke(near, { kind: "literal", fact, frame: undefined }, undefined)),
+      ),
+    ...unit.all("type").filter(({ type }) => {
+      const fields = (type.kind === "union" ? type.of : [type]).flatMap((each) =>
+        each.kind === "record" ? each.fields.map((field) => field.type) : each,
+      );
+      return fields.some((each) => holdsData(near, typeValues(near, each)));
+    }),
+  ];
+  return givers.flatMap((fact) => {
+    const name = sharedName(fact);
+    const holders = name ? whole.program.holding(name, unit.language) : [];
+    const words = [moduleName(unit.file), ownerOf(near, fact)?.name ?? ""];
+    return holders
+      .filter(({ text }) => holders.length <= MAX_HOLDERS || words.some((word) => holdsWord(text, word)))
+      .map(({ file }) => file);
+  });
+}
+
+/** What other files would call it. Nothing, for a callback or a local function. */
+function sharedName(fact: Fact): string | undefined {
+  const unit = unitOf(fact);
+  const parent = parentOf(fact);
+  if (parent?.kind === "class") return parent.members.find(({ value }) => value === fact)?.name;
+  if (parent?.kind === "object") return parent.entries.find(({ value }) => value === fact)?.name;
+  if (parent?.kind === "export")
+    return parent.name && parent.name !== "default" ? parent.name : moduleName(unit.file);
+  if (parent?.kind === "call") return parentOf(parent)?.kind === "assign" ? sharedName(parent) : undefined;
+  if (parent?.kind !== "assign") return fact.kind === "function" ? fact.name : undefined;
+  const name = referenceName(parent.target) ?? "";
+  return unit.scopes.get(unit.root)?.has(name) ? name : undefined;
+}
