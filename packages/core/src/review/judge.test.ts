@@ -174,6 +174,14 @@ describe("a look-alike passes", () => {
   test.each<[string, Patch]>([
     ["a moved read", plan("sub.items.data[0].current_period_end")],
     ["a fallback beside the read", plan("(sub.current_period_end ?? 0)")],
+    [
+      "a read that moves down",
+      {
+        "billing/plan.py": app["billing/plan.py"]
+          .replace('sub["current_period_end"]', "[]")
+          .concat('\n\ndef end(sub):\n    return sub["current_period_end"]\n'),
+      },
+    ],
     ["a constant assertion", plan("id: [sub.id] as const,", "id: sub.id,")],
     ["an optional parameter", { "src/money.ts": ["amount: number", 'amount: number, unit = "usd"'] }],
     [

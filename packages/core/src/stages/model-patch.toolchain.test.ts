@@ -1,3 +1,6 @@
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { parseTask } from "../model/task/task-text.ts";
 import { couponFiles, couponScript, couponTask, shopFiles } from "../model/testing/coupon-task.ts";
@@ -7,7 +10,9 @@ import { expectUnchanged, scripted } from "../model/testing/trial.ts";
 import { keptChanges } from "../patch/run-patch.ts";
 import { labelsOf } from "../report/model-section.ts";
 import { pullRequestText } from "../report/pull-request.ts";
+import { filesUnder } from "../review/prepare/repo-copy.ts";
 import { startRun } from "../run/start.ts";
+import { scratch } from "../run/testing/scratch.ts";
 import { runPipeline } from "./pipeline.ts";
 
 /** The whole pipeline: the real SDK, the real sandbox and the repository's own tests. Only the replies are scripted. */
@@ -113,4 +118,33 @@ test.each([
 ])("`%s` has nothing to repair, so the model is not asked", async (command, outcome) => {
   const { result, requests } = await pipeline({ kind: "repair", command }, []);
   expect([result.outcome.outcome, requests]).toEqual([outcome, []]);
+});
+
+/** Its source package holds its whole test suite. */
+function flask() {
+  const folder = scratch();
+  const download = ["download", "--quiet", "--no-deps", "--no-binary=flask", "flask==3.1.2"];
+  execFileSync("python3", ["-m", "pip", ...download], { cwd: folder });
+  execFileSync("tar", ["-xzf", "flask-3.1.2.tar.gz"], { cwd: folder });
+  const root = join(folder, "flask-3.1.2");
+  return Object.fromEntries(filesUnder(root, "").map((file) => [file, readFileSync(join(root, file))]));
+}
+
+test("a bug planted in Flask leaves no frame in the trace, and is repaired against Flask's own suite", async () => {
+  const [file, right, wrong] = ["src/flask/helpers.py", "f[0] in category_filter", "f[1] in category_filter"];
+  const files = flask();
+  files[file] = files[file].toString().replace(right, wrong);
+  const job = { kind: "repair", command: "pytest tests/test_basic.py" };
+  const script = [
+    quoting(file, wrong, "f[0] not in category_filter"),
+    quoting(file, "not in category_f", "in category_f"),
+  ];
+  const config = { checks: [{ tool: "pytest" }] };
+  const { run, result, requests } = await pipeline(job, script, { files, config });
+
+  expect(promptOf(requests[0])).toContain(wrong);
+  expect(promptOf(requests[0])).toContain("def test_extended_flashing");
+  expect(result.attempts.map(({ ended }) => ended)).toEqual(["rejected", "accepted"]);
+  expect(result.outcome).toEqual({ outcome: "fixed", evidence: "verified-by-tests" });
+  expect(run.fixes[0].review.checks.at(-1).passedTests).toBeGreaterThan(400);
 });

@@ -6,8 +6,16 @@ import type { Context } from "../../run/context.ts";
 import { sha256 } from "../../run/hash.ts";
 import { isLockfile } from "../../run/policy-paths.ts";
 import type { Skipped } from "../../run/reviewer.ts";
-import { type InstalledCopy, installCopy, type Need } from "../prepare/installed-copy.ts";
-import { decidesInstall, keyOf, type Project, projectOf, projectsAt } from "../prepare/project.ts";
+import { type InstalledCopy, installCopy } from "../prepare/installed-copy.ts";
+import {
+  decidesInstall,
+  keyOf,
+  type Need,
+  type Project,
+  packageFolder,
+  projectOf,
+  projectsAt,
+} from "../prepare/project.ts";
 import { copiedFiles } from "../prepare/repo-copy.ts";
 import { withRuntimes } from "../prepare/runtime.ts";
 import { newFolder, openSandbox, removeFolder } from "../sandbox/sandbox.ts";
@@ -64,16 +72,23 @@ export async function openBench(given: Context, signal: AbortSignal): Promise<Be
 
   function expect(checks: readonly Check[]): void {
     const before = JSON.stringify([...needs]);
-    const add = (project: Project, program?: string): void => {
-      const programs = new Set([
-        ...(needs.get(keyOf(project))?.programs ?? []),
-        ...(program ? [program] : []),
-      ]);
-      needs.set(keyOf(project), { ...project, programs: [...programs] });
+    const add = (project: Project, dir: string, more: readonly string[] = []): void => {
+      const { programs = [], packages = [] } = needs.get(keyOf(project)) ?? {};
+      const folder = packageFolder(context.repo, project.stack, dir) ?? project.root;
+      // A root that is needed brings every package, so no later one calls for a new install.
+      const isCovered = project.stack !== "node" || packages.includes(project.root);
+      needs.set(keyOf(project), {
+        ...project,
+        programs: [...new Set([...programs, ...more])],
+        packages: isCovered ? packages : [...new Set([...packages, folder])],
+      });
     };
-    for (const check of checks)
-      for (const project of projectsFor(check)) add(project, toolOf(check)?.program);
-    if (context.config.setup.length > 0) for (const project of projectsAt(context.repo, ".")) add(project);
+    if (context.config.setup.length > 0)
+      for (const project of projectsAt(context.repo, ".")) add(project, ".");
+    for (const check of checks) {
+      const programs = [toolOf(check)?.program, check.plugin].filter((name) => name !== undefined);
+      for (const project of projectsFor(check)) add(project, check.dir, programs);
+    }
     // A download may hold a token, so it never runs in a copy in which the repository's code has.
     if (JSON.stringify([...needs]) !== before) for (const key of [...copies.keys()]) discard(key);
   }
@@ -100,7 +115,7 @@ export async function openBench(given: Context, signal: AbortSignal): Promise<Be
     for (const project of copy.thawed) {
       thawedAtBase.add(project);
       notes.add(
-        `The lockfile of \`${project.replace(/^\w+:/, "")}\` does not install as it is, so the checks ran on freshly resolved packages.`,
+        `The lockfile of \`${project.replace(/^\w+:/, "")}\` does not install as it is, so the checks ran on freshly resolved packages, which may differ.`,
       );
     }
     copies.set(key, copy);

@@ -10,6 +10,8 @@ export type Check = {
   run: string;
   dir: string;
   junit?: string;
+  /** A plugin that the command needs, to install if the project does not declare it. */
+  plugin?: string;
   /** The user has said that the command is a test, so its exit code is that test's result. */
   isTest?: boolean;
 };

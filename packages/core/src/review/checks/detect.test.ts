@@ -27,7 +27,7 @@ test.each([
     { "package.json": manifest({}, { vitest: "3" }), "a.test.ts": "" },
     { vitest: "vitest" },
   ],
-  ["another runner", { "package.json": `\uFEFF${manifest({ test: "mocha" })}` }, { "test script": "mocha" }],
+  ["another runner", { "package.json": `\uFEFF${manifest({ test: "ava" })}` }, { "test script": "ava" }],
   [
     "npm's placeholder",
     { "package.json": manifest({ test: 'echo "Error: no test specified" && exit 1' }) },

@@ -56,10 +56,13 @@ function checkOf(tool: ToolName, dir: string, run = tools[tool].run): Check {
   return { name: named(tool, dir), tool, run, dir };
 }
 
-function hasTests({ files }: Repo, name: ToolName, dir: string): boolean {
+function filesIn({ files }: Repo, dir: string): readonly string[] {
+  return dir === "." ? files : files.filter((file) => file.startsWith(`${dir}/`));
+}
+
+function hasTests(where: Repo, name: ToolName, dir: string): boolean {
   const tool = tools[name];
-  const prefix = dir === "." ? "" : `${dir}/`;
-  return tool.kind === "tests" && files.some((file) => file.startsWith(prefix) && tool.testFile.test(file));
+  return tool.kind === "tests" && filesIn(where, dir).some((file) => tool.testFile.test(file));
 }
 
 function declares(repo: string, dir: string, name: string): boolean {
@@ -127,6 +130,19 @@ function pythonChecks(where: Repo, dir: string): Check[] {
   return [
     ...(mypySection === undefined ? [] : [checkOf("mypy", dir, namesFiles ? "python -m mypy" : undefined)]),
     ...(hasPyright ? [checkOf("pyright", dir)] : []),
-    ...(hasTests(where, "pytest", dir) ? [checkOf("pytest", dir)] : []),
+    ...pythonTests(where, dir, read),
   ];
+}
+
+/** Django's own runner writes no report, so its tests run through pytest-django. */
+function pythonTests(where: Repo, dir: string, read: (...names: string[]) => string): Check[] {
+  const settings = /DJANGO_SETTINGS_MODULE["'],\s*["']([\w.]+)["']/.exec(read("manage.py"))?.[1];
+  const pytestSettings = read("pytest.ini", "pyproject.toml", "setup.cfg", "tox.ini", "conftest.py");
+  if (!settings || /DJANGO_SETTINGS_MODULE|--ds\b|settings\.configure/.test(pytestSettings))
+    return hasTests(where, "pytest", dir) ? [checkOf("pytest", dir)] : [];
+  const run = `${tools.pytest.run} --ds=${settings} -o 'python_files=test*.py *_test.py'`;
+  const isTest = (file: string): boolean => /(^|\/)test[^/]*\.py$|_test\.py$/.test(file);
+  return filesIn(where, dir).some(isTest)
+    ? [{ ...checkOf("pytest", dir, run), plugin: "pytest-django" }]
+    : [];
 }

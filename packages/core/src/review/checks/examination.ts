@@ -111,6 +111,9 @@ export function summaryOf({ check, before, after, failures, flaky }: Compared): 
       : before.failures.filter(({ id, test }) => passed.has(id) || (!test && !stillFailing.has(id)));
   const lines = after.output.split("\n").filter((line) => /\w/.test(line));
   const lastWords = lines.find((line) => /error/i.test(line)) ?? lines.at(-1);
+  // Where every test fails, the cause is mostly one: a missing setting, or a database.
+  const isAllRed = kindOf(check) === "tests" && after.passed.length === 0;
+  const note = after.status === "crashed" ? lastWords : isAllRed ? after.failures[0]?.message : undefined;
   return {
     name: check.name,
     before: before.status,
@@ -120,6 +123,6 @@ export function summaryOf({ check, before, after, failures, flaky }: Compared): 
     curedFailures: whyNoResult(after) ? 0 : cured.length,
     newFailures: failures.length,
     flaky,
-    note: after.status === "crashed" ? lastWords?.slice(0, 300) : undefined,
+    note: note?.split("\n")[0]?.slice(0, 300),
   };
 }

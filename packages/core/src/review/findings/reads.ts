@@ -72,7 +72,9 @@ function wordsOf(nodes: readonly Syntax[]): Set<string> {
 
 /** The slot that took a read now takes nothing, or the lines are the same but for nothing in the read's place. */
 function nulledRead(file: PatchedFile, hunk: Hunk): Finding | undefined {
-  const dropped = droppedReads(file, hunk);
+  const hasMoved = ({ text }: Syntax): boolean =>
+    file.hunks.some((other) => nodesIn(file.now, other.after).some((node) => node.text === text));
+  const dropped = droppedReads(file, hunk).filter((read) => !hasMoved(read));
   const [before, after] = [nodesIn(file.old, hunk.before), nodesIn(file.now, hunk.after)];
   const wasEmpty = new Set(before.filter(({ text }) => EMPTY.test(text)).map(slotOf));
   const squeezed = (text: string): string => text.replace(/\s+/g, "");
@@ -158,8 +160,11 @@ function deletedRead({ files }: Subject, file: PatchedFile, hunk: Hunk): Finding
   const read = droppedReads(file, hunk).find(
     (node) =>
       !written.has(fieldRead(node) ?? "") &&
-      closest(node, ({ type }) =>
-        /^(pair|keyword_argument|keyed_element|assignment(_expression|_statement)?)$/.test(type),
+      closest(
+        node,
+        (outer) =>
+          /^(pair|keyword_argument|keyed_element|assignment(_expression|_statement)?)$/.test(outer.type) &&
+          within(outer, rangeOf(hunk.before)),
       ),
   );
   if (!read) return undefined;

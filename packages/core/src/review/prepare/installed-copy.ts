@@ -8,12 +8,9 @@ import type { Sandbox } from "../sandbox/sandbox.ts";
 import { type Finished, outputOf } from "../sandbox/supervisor.ts";
 import { downloadsIn, MANAGERS_AS_GIVEN, type Place } from "./downloads.ts";
 import { installNode } from "./node-install.ts";
-import { type Installer, keyOf, type Project, type Stack, stacks } from "./project.ts";
+import { type Installer, keyOf, type Need, type Project, type Stack, stacks } from "./project.ts";
 import { installPython, venvOf } from "./python-install.ts";
 import { copyFiles, snapshot, writeInto } from "./repo-copy.ts";
-
-/** What to install, and the programs that checks will start there. */
-export type Need = Project & { programs: readonly string[] };
 
 export type Order = {
   /** An empty folder to build it in. */
@@ -62,7 +59,7 @@ export async function installCopy(order: Order, sandbox: Sandbox, context: Conte
   for (const project of order.needs.toSorted((a, b) => stacks.indexOf(a.stack) - stacks.indexOf(b.stack))) {
     context.progress(`Installing the ${project.stack} packages of ${project.root}`);
     const attempt = async (frozen: boolean): Promise<string | undefined> => {
-      const install = { project, place, download, context, frozen, programs: project.programs };
+      const install = { project, place, download, context, frozen };
       return problemOf(await INSTALLERS[project.stack](install), project);
     };
     const problem = await attempt(true);

@@ -13,15 +13,16 @@ export type Stack = (typeof stacks)[number];
 /** A folder whose packages are installed together. */
 export type Project = { stack: Stack; root: string };
 
+/** What to install: the programs that checks will start in a project, and the packages of it that they run in. */
+export type Need = Project & { programs: readonly string[]; packages: readonly string[] };
+
 export type Install = {
-  project: Project;
+  project: Need;
   place: Place;
   download: Download;
   context: Context;
   /** Fail where the lockfile does not match the manifests. */
   frozen: boolean;
-  /** Programs that the checks start, for a stack in which they need not be declared. */
-  programs: readonly string[];
 };
 
 /** Gives the last command that it ran; nothing when there was nothing to install. */

@@ -11,7 +11,7 @@ export function venvOf(place: Place, root: string): string {
 }
 
 /** Wheels first, since installing one runs nothing. Source packages are built only with no token in reach. */
-export const installPython: Installer = async ({ project, place, download, frozen, programs }) => {
+export const installPython: Installer = async ({ project, place, download, frozen }) => {
   const dir = project.root;
   const venv = venvOf(place, dir);
   const needs = pythonRequirements(place.copy, dir);
@@ -45,7 +45,7 @@ export const installPython: Installer = async ({ project, place, download, froze
   }
   // Only now: with its folders on the path, the repository's `sitecustomize.py` would run inside pip.
   exposeProject(place, venv, dir, needs);
-  const missing = programs.filter((program) => !existsSync(join(venv, "bin", program)));
+  const missing = project.programs.filter((program) => !existsSync(join(venv, "bin", program)));
   // From here on Python itself runs what the packages' `.pth` files say, so the copy counts as tainted.
   return download(missing.length > 0 ? [...pip, ...missing] : [python, "-I", "-c", ""], { dir });
 };

@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { chmodSync, existsSync, readdirSync, readFileSync } from "node:fs";
+import { chmodSync, existsSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { createServer } from "node:http";
 import { delimiter, join } from "node:path";
 import { beforeAll, expect, onTestFinished, test } from "vitest";
@@ -170,6 +170,18 @@ test("a link left in the copy leads no patch and no report outside it", async ()
   );
   expect(reviewed.review?.checks).toMatchObject([{ before: "no-tests", after: "no-tests" }]);
   expect(readFileSync(join(outside, "period.js"), "utf8")).toBe("untouched");
+});
+
+test("a toolchain behind a linked folder finds its libraries", async () => {
+  const tools = scratch({
+    "lib/word": "works",
+    "bin/deno": '#!/bin/sh\ncat "$(dirname "$0")/../lib/word"\n',
+  });
+  chmodSync(join(tools, "bin/deno"), 0o755);
+  const link = join(scratch(), "bin");
+  symlinkSync(join(tools, "bin"), link);
+  const reviewer = reviewerOf({}, {}, { PATH: link + delimiter + process.env.PATH });
+  expect(await reviewer.runCommand("deno", [])).toMatchObject({ output: "works" });
 });
 
 test("a toolchain in the home directory works, behind a stand-in too, and shows nothing else of it", async () => {

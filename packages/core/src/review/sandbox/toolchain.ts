@@ -51,7 +51,8 @@ export async function findToolchain(context: Pick<Context, "repo" | "env" | "exe
     const isPackages = entry.endsWith("node_modules/.bin");
     return isPackages && !PROGRAMS.some((name) => isProgram(join(entry, name))) ? [] : entry;
   });
-  const path = [...new Set(entries)].filter(existsSync);
+  // Bound under a link's name, a folder would lose the libraries that its programs find beside it.
+  const path = [...new Set(entries.filter(existsSync).map(realPath))];
   const isShowable = (folder: string): boolean =>
     [home, join(home, ".local"), realPath(context.repo)].every((kept) => !contains(realPath(folder), kept));
   const programs = PROGRAMS.flatMap((name) => findProgram(name, path) ?? []);

@@ -4,6 +4,7 @@ export const toolNames = [
   "tsc",
   "vitest",
   "jest",
+  "mocha",
   "node-test",
   "pytest",
   "mypy",

@@ -43,7 +43,7 @@ export const checkSummarySchema = z.object({
   newFailures: z.number().int(),
   /** Tests that failed once and passed when run again. */
   flaky: z.array(z.string()),
-  /** Why it gave no result, in its own words. */
+  /** Why it gave no result or passed no test, in its own words. */
   note: z.string().optional(),
 });
 

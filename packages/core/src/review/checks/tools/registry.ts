@@ -2,6 +2,7 @@ import type { ToolName } from "../../../run/config/review.ts";
 import type { Check, Tool } from "../check.ts";
 import { goBuild, goTest } from "./go.ts";
 import { jest, vitest } from "./jest.ts";
+import { mocha } from "./mocha.ts";
 import { nodeTest } from "./node-test.ts";
 import { mypy, pyright, pytest } from "./python.ts";
 import { tsc } from "./tsc.ts";
@@ -10,6 +11,7 @@ export const tools: Record<ToolName, Tool> = {
   tsc,
   vitest,
   jest,
+  mocha,
   "node-test": nodeTest,
   pytest,
   mypy,

@@ -1,7 +1,7 @@
 import { beforeAll, expect, test } from "vitest";
 import { scratch, testContext } from "../../../run/testing/scratch.ts";
 import { impactReview } from "../../../stages/impact-review.ts";
-import { type Patch, proposing, requirePrograms } from "../../testing/reviews.ts";
+import { type Patch, proposing, requirePrograms, reviewPatch } from "../../testing/reviews.ts";
 
 beforeAll(() => requirePrograms("bwrap", "npm", "python3", "go"));
 
@@ -13,8 +13,8 @@ async function labelsOf(files: Record<string, string>, patches: Record<"tested" 
     ...outcome,
     ...run.fixes[at].review,
   }));
-  expect(tested).toMatchObject({ outcome: "fixed", evidence: "verified-by-tests" });
-  expect(typed).toMatchObject({ outcome: "fixed", evidence: "typecheck-only" });
+  expect(tested, tested.evidenceReason).toMatchObject({ outcome: "fixed", evidence: "verified-by-tests" });
+  expect(typed, typed.evidenceReason).toMatchObject({ outcome: "fixed", evidence: "typecheck-only" });
   expect(wrong).toMatchObject({ outcome: "rejected" });
   return {
     checks: tested.checks.map(({ name }) => name),
@@ -39,9 +39,18 @@ const jsTests = `describe("plan", () => {
 
 test("tsc and vitest, in one package of a pnpm workspace", async () => {
   const files = {
-    "package.json": JSON.stringify({ packageManager: "pnpm@9.15.0", scripts: { test: "pnpm -r test" } }),
+    "package.json": JSON.stringify({
+      packageManager: "pnpm@9.15.0",
+      scripts: { test: "pnpm -r test" },
+      // No such release exists, and no check needs it.
+      devDependencies: { prettier: "0.0.0-withdrawn" },
+    }),
     "pnpm-workspace.yaml": "packages: [apps/*]\n",
-    "apps/other/package.json": JSON.stringify({ scripts: { test: "exit 1" } }),
+    "apps/other/package.json": JSON.stringify({
+      scripts: { test: "exit 1" },
+      // It cannot be installed, and no check needs it.
+      dependencies: { gone: "file:gone.tgz" },
+    }),
     "apps/web/package.json": JSON.stringify({
       scripts: { test: "vitest --globals --coverage" },
       devDependencies: { typescript: "5.9.2", vitest: "3.2.4", vite: "6.3.5" },
@@ -69,13 +78,18 @@ export const fee = (sub: Sub) => sub.fee * 2;
   });
 });
 
-test("jest, on checked JavaScript", async () => {
+test.each([
+  ["jest", "jest --watch", { jest: "29.7.0" }, "plan > "],
+  ["mocha", "mocha -R dot -r ./expect.js --bail plan.test.js", { mocha: "10.8.2" }, "plan "],
+])("%s, on checked JavaScript", async (runner, unit, dependencies, group) => {
   const typed = "/** @param {{ fee: number, item: { start: number, end: number } }} sub */";
   const files = {
     "package.json": JSON.stringify({
-      scripts: { test: "npm run unit", unit: "jest --watch" },
-      devDependencies: { typescript: "5.9.2", jest: "29.7.0" },
+      scripts: { test: "npm run unit", unit },
+      devDependencies: { typescript: "5.9.2", ...dependencies },
     }),
+    "expect.js":
+      'global.expect = (value) => ({ toBe: (wanted) => require("assert").equal(value, wanted) });\n',
     "tsconfig.json": JSON.stringify({ compilerOptions: { checkJs: true, types: [] }, files: ["plan.js"] }),
     "plan.js": ["end = (sub) => sub.end", "start = (sub) => sub.start", "fee = (sub) => sub.fee * 2"]
       .map((line) => `${typed}\nexports.${line};\n`)
@@ -85,9 +99,9 @@ test("jest, on checked JavaScript", async () => {
     "b.test.js": 'require("./missing");\n',
   };
   expect(await labelsOf(files, jsPatches("plan.js"))).toEqual({
-    checks: ["tsc", "jest"],
-    proof: ["plan.test.js > plan > ends"],
-    failures: ["plan.test.js > plan > charges"],
+    checks: ["tsc", runner],
+    proof: [`plan.test.js > ${group}ends`],
+    failures: [`plan.test.js > ${group}charges`],
   });
 });
 
@@ -125,6 +139,30 @@ def fee(sub: Sub) -> int:
     proof: ["tests/test_plan.py > tests.test_plan > test_ends"],
     failures: ["tests/test_plan.py > tests.test_plan > test_charges"],
   });
+});
+
+test("a Django project's own tests, with a database and no mention of pytest", async () => {
+  const repo = scratch({
+    "requirements.txt": "django==4.2.*\n",
+    "manage.py": 'import os\n\nos.environ.setdefault("DJANGO_SETTINGS_MODULE", "settings")\n',
+    "settings.py": `SECRET_KEY = "x"
+INSTALLED_APPS = ["django.contrib.contenttypes"]
+DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3"}}
+`,
+    "shop/__init__.py": "",
+    "shop/plan.py": 'def ends(sub):\n    return sub["end"]\n',
+    "shop/tests.py": `from django.test import TestCase
+
+from .plan import ends
+
+
+class Plan(TestCase):
+    def test_ends(self):
+        self.assertEqual(ends({"item": {"end": 2}}), 2)
+`,
+  });
+  const { review } = await reviewPatch(testContext(repo), { "shop/plan.py": ['["end"]', '["item"]["end"]'] });
+  expect(review?.proof).toEqual(["shop/tests.py > shop.tests.Plan > test_ends"]);
 });
 
 test("Go's build and tests", async () => {
