@@ -9,8 +9,8 @@ import { senderOf } from "./api-domain.ts";
 import { isApi, type Sender } from "./api-values.ts";
 import type { Catalog } from "./catalog.ts";
 import { type HttpRequest, httpRequests, maySend } from "./http.ts";
+import { argumentsOf } from "./parameters.ts";
 import { type Search, screened } from "./search.ts";
-
 import { spellings } from "./url-text.ts";
 
 /** One use of an operation. A method that is only named, as by a mock, has no `call`. */
@@ -42,7 +42,7 @@ function methodsIn(search: Search, unit: Unit): ApiCall[] {
     const isNamedOnly = !call && (parent?.kind !== "member" || unit.isTest || unit.reader.implicitCalls);
     if ((!call && !isNamedOnly) || isAssigned(fact) || !catalog.mayBeMethod(spelledPath(fact), sdk))
       return [];
-    const parameters = (): Value[] => call?.args.flatMap((arg) => flow.evaluate(arg)) ?? [];
+    const parameters = (): Value[] => argumentsOf(flow, call?.args ?? [], sdk.namedArguments?.parameters);
     return screened(search, (each) => each.flow.evaluate(fact).filter(isApi)).flatMap((value) => {
       if (value.role !== "sdk") return [];
       return catalog.methodsAt(value.path, sdk).map(({ operation, name }) => ({

@@ -105,8 +105,13 @@ export function apiDomain(flow: Flow, catalog: Catalog, sendsHttp: boolean): Dom
       return types === value.types ? value : tracked({ ...value, types });
     },
     recognise(value, access) {
-      if (access.fact.kind === "call")
-        return sendsHttp && value.path.length > 0 ? replies(flow, catalog, value, access as Call) : undefined;
+      if (access.fact.kind === "call") {
+        const mayReply = sendsHttp && value.path.length > 0;
+        return (
+          wrappedResult(catalog, value.path, access.fact) ??
+          (mayReply ? replies(flow, catalog, value, access as Call) : undefined)
+        );
+      }
       const isPayload = catalog.usage.eventObject && value.path.slice(-2).map(flat).join() === "data,object";
       if (isPayload) return [tracked({ role: "payload", typed: false, doubtful: true })];
       return value.kind === "unknown" || value.path.some(isTelling)
@@ -235,6 +240,17 @@ function sdkInstances(catalog: Catalog, value: ApiValueOf<"sdk">, at: Fact): Val
       typed,
     }),
   ];
+}
+
+/** The SDK's object, from a library around the SDK whose method is named for it. */
+function wrappedResult(catalog: Catalog, callee: string[], call: Fact): Value[] | undefined {
+  const unit = unitOf(call);
+  const sdk = catalog.sdkOf(unit);
+  const type = sdk?.resultType?.(callee.at(-1) ?? "");
+  const name = sdk && type && catalog.objectAt([type], sdk);
+  if (!name) return undefined;
+  const provenance: Provenance = { from: "call", sender: { kind: "injected", unit }, call, path: [] };
+  return dataValues(catalog, { kind: "object", name }, provenance, { typed: false });
 }
 
 /** `context.stripe.invoices.pay`: a method of the API, on a client that cannot be traced. */

@@ -9,7 +9,7 @@ import type { Provider } from "../providers/provider.ts";
 import type { Client, LockedSdk, Pin } from "../run/record/site.ts";
 import { isApi, type Provenance, type Sender, senderKey } from "./api-values.ts";
 import type { Repository, Survey } from "./findings.ts";
-import { headerPins, optionPins, settingPins } from "./pins.ts";
+import { argumentPins, clientPins, headerPins, settingPins } from "./pins.ts";
 
 /** A client before its version is worked out. */
 export type Draft = Pick<Client, "id" | "file" | "line" | "pins" | "sdk"> & {
@@ -92,8 +92,7 @@ export function findClients(
     const key = senderKey(sender);
     if (sender.kind === "made") {
       const pins = [
-        ...optionPins(search, sender.call.args),
-        ...headerPins(search, sender.call.args),
+        ...clientPins(search, sender.call),
         ...settings.flatMap((each) => (each.sender === key ? each.pins : [])),
       ];
       return draft(key, sender.call, "sdk", pins);
@@ -120,10 +119,7 @@ export function findClients(
   }
 
   function of({ sender, call }: Provenance & { from: "call" }): Draft[] {
-    const pins =
-      call?.kind === "call" && sender.kind !== "http"
-        ? [...optionPins(search, call.args), ...headerPins(search, call.args)]
-        : [];
+    const pins = call?.kind === "call" && sender.kind !== "http" ? argumentPins(search, call.args) : [];
     if (!call || pins.length === 0) return ofSender(sender, call);
     return draft(`request ${pins.map(({ file, start }) => `${file}:${start}`).join()}`, call, "sdk", pins);
   }

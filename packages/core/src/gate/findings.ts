@@ -12,6 +12,7 @@ import { type ApiCall, apiCallsIn } from "./api-calls.ts";
 import { apiDomain } from "./api-domain.ts";
 import { createCatalog } from "./catalog.ts";
 import { nameFinder } from "./changed-names.ts";
+import { lostReadsIn } from "./damaged.ts";
 import { fixturesIn } from "./fixtures.ts";
 import { gapsOf } from "./gaps.ts";
 import { mentionsIn, settingsMentions } from "./mentions.ts";
@@ -61,6 +62,7 @@ export function survey(
     ...calls.flatMap((call) => findingsOfCall(search, call)),
     ...units.flatMap((unit) => [
       ...readsIn(search, unit),
+      ...lostReadsIn(search, unit),
       ...declaredParametersIn(search, unit),
       ...mentionsIn(search, unit),
       ...(unit.isTest ? screened(search, (each) => fixturesIn(each, unit)) : []),

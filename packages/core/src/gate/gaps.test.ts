@@ -16,7 +16,8 @@ describe("is searched:", () => {
     },
     Svelte: { "a.svelte": `<script>${IMPORT} ${READ}</script>\n<p>{a}</p>` },
     Astro: { "a.astro": `---\n${IMPORT}\n${READ}\n---\n<p>{a}</p>` },
-    "the code around a syntax error": `${READ}\nfunction broken( { const = ;\n}\n${READ}`,
+    "the code around a syntax error": `${READ}\nfunction broken( { const = ;\n}\n${READ.replace(/«(.*)»/, "‹$1›")}`,
+    "the code after an unfinished statement": `const = ;\n${READ}`,
     "a file with a byte order mark, CRLF and emoji": { "a.ts": `\uFEFF${IMPORT}\r\n// 💳 é\r\n${READ}` },
   });
 });
@@ -45,7 +46,8 @@ describe("is listed, and stops the change:", () => {
     ],
   ])("%s", async ([, file, text, reason]) => {
     const { gaps, outcome } = await gated(repository({ [file]: text }));
-    expect(gaps).toEqual([{ file, reason: expect.stringContaining(reason), names: ["current_period_end"] }]);
+    const names = ["current_period_end", ...(file.endsWith(".cs") ? ["subscription"] : [])];
+    expect(gaps).toEqual([{ file, reason: expect.stringContaining(reason), names }]);
     expect(outcome(SUBJECT)).toMatchObject({ outcome: "needs-human", reason: expect.stringContaining(file) });
   });
 });

@@ -1,11 +1,20 @@
 import type { Entry, Fact, Span } from "../code/flow/facts.ts";
-import { elementValues, withSpreads } from "../code/flow/members.ts";
+import { elementValues, memberValues, withSpreads } from "../code/flow/members.ts";
 import { unitOf } from "../code/flow/tree.ts";
 import { type Flow, literalOf, stringsOf, type Value, type ValueOf } from "../code/flow/values.ts";
 import type { Search } from "./search.ts";
 
 /** A parameter where its name is written. `fact` is any fact of that file. */
 export type Passed = { fact: Fact; at: Span; values(): Value[] };
+
+/** What a call passes, and what it passes under one keyword, as in `params={…}`. */
+export function argumentsOf(flow: Flow, args: Fact[], keyword: string | undefined): Value[] {
+  return args.flatMap((arg) => {
+    const values = flow.evaluate(arg);
+    const isNamed = keyword !== undefined && arg.kind === "object" && arg.keywords;
+    return isNamed ? [...values, ...memberValues(flow, values, keyword, undefined)] : values;
+  });
+}
 
 /** The entries at a path of parameter names, through lists, spreads and variables. `*` is any name. */
 export function passedAt(search: Search, values: Value[], path: string[]): Passed[] {

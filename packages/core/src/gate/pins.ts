@@ -1,14 +1,14 @@
-import type { Fact } from "../code/flow/facts.ts";
+import type { Fact, FactOf } from "../code/flow/facts.ts";
 import { memberValues } from "../code/flow/members.ts";
 import { parentOf, unitOf } from "../code/flow/tree.ts";
 import type { Unit } from "../code/flow/unit.ts";
-import { literalOf, type Value } from "../code/flow/values.ts";
+import { literalOf, UNKNOWN, type Value } from "../code/flow/values.ts";
 import { positionAt } from "../code/source.ts";
 import type { Pin } from "../run/record/site.ts";
 import { isApi, type Sender, senderKey } from "./api-values.ts";
-import { type Passed, passedAt } from "./parameters.ts";
+import { argumentsOf, isComplete, type Passed, passedAt } from "./parameters.ts";
 import type { Search } from "./search.ts";
-import { flat } from "./spelling.ts";
+import { escaped, flat } from "./spelling.ts";
 
 /** The pins that one expression may give. Where several are literals, each is another client's. */
 function pinsOf(values: Value[], written: Pick<Passed, "fact" | "at">): Pin[] {
@@ -36,19 +36,39 @@ function pinsOf(values: Value[], written: Pick<Passed, "fact" | "at">): Pin[] {
       value.path.some((name) => /env|config|settings/i.test(name));
     return [{ ...place(written.fact, written.at), kind: isSetting ? "environment" : "unknown" }];
   });
-  const distinct = [...new Map(pins.map((pin) => [`${pin.file}:${pin.start}`, pin])).values()];
   // An optional parameter's empty default, beside the version that stands in for it.
-  return distinct.some(({ kind }) => kind !== "null")
-    ? distinct.filter(({ kind }) => kind !== "null")
-    : distinct;
+  const given = pins.filter(({ kind }) => kind !== "null");
+  return distinct(given.length > 0 ? given : pins);
+}
+
+function distinct(pins: Pin[]): Pin[] {
+  return [...new Map(pins.map((pin) => [`${pin.file}:${pin.start}`, pin])).values()];
 }
 
 /** The pins among the arguments of a call that makes a client or sends a request. */
-export function optionPins(search: Search, args: Fact[]): Pin[] {
+export function argumentPins(search: Search, args: Fact[]): Pin[] {
+  return distinct([...optionPins(search, args), ...headerPins(search, args)]);
+}
+
+/** The pins of a call that makes a client. Settings that cannot be seen may hold one. */
+export function clientPins(search: Search, call: FactOf<"call">): Pin[] {
   const { flow, catalog } = search;
-  const [first] = args;
-  const names = first ? (catalog.sdkOf(unitOf(first))?.pins?.options ?? []) : [];
-  const values = names.length > 0 ? args.flatMap((arg) => flow.evaluate(arg)) : [];
+  const pins = argumentPins(search, call.args);
+  const position = catalog.sdkOf(unitOf(call))?.pins?.settingsAt;
+  const settings = position === undefined ? undefined : call.args[position];
+  if (pins.length > 0 || !settings) return pins;
+  const values = flow.evaluate(settings);
+  const written = { fact: settings, at: settings };
+  const versions = values.filter((value) => literalOf(value, "string") || literalOf(value, "environment"));
+  if (versions.length > 0) return pinsOf(versions, written);
+  return isComplete(flow, values) ? [] : pinsOf([UNKNOWN], written);
+}
+
+function optionPins(search: Search, args: Fact[]): Pin[] {
+  const { flow, catalog } = search;
+  const sdk = args[0] && catalog.sdkOf(unitOf(args[0]));
+  const names = sdk?.pins?.options ?? [];
+  const values = names.length > 0 ? argumentsOf(flow, args, sdk?.namedArguments?.options) : [];
   return names
     .flatMap((name) => passedAt(search, values, [name]))
     .flatMap((passed) => pinsOf(passed.values(), passed));
@@ -80,7 +100,10 @@ export function settingPins(
   unit: Unit,
 ): { sender: string; fact: Fact; pins: Pin[] }[] {
   const globals = catalog.sdkOf(unit)?.pins?.globals ?? [];
-  const names = new Set(globals.map((path) => path.split(".").at(-1) ?? ""));
+  // As this file spells them: PHP's methods are the same in any letter case.
+  const names = new Set(
+    globals.flatMap((path) => unit.text.match(new RegExp(escaped(path.split(".").at(-1) ?? ""), "gi")) ?? []),
+  );
   return [...names]
     .flatMap((name) => unit.references(name))
     .flatMap((fact) => {

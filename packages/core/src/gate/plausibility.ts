@@ -1,7 +1,7 @@
 import type { Fact } from "../code/flow/facts.ts";
 import { spelledPath, unitOf } from "../code/flow/tree.ts";
 import { isStored } from "../code/flow/untraced.ts";
-import type { Value } from "../code/flow/values.ts";
+import { literalOf, type Value } from "../code/flow/values.ts";
 import { objectsIn, own } from "./catalog.ts";
 import { typesAt } from "./event-types.ts";
 import { handledTypes } from "./handlers.ts";
@@ -21,7 +21,8 @@ const NEUTRAL = /^(data|object|obj|result|re|response|payload|body|value|first|l
  */
 export function isPlausible(search: Search, change: ChangeOn<"field">, untraced: Untraced): boolean {
   const { catalog, flow } = search;
-  const { receiver, holders } = untraced;
+  const { receiver } = untraced;
+  const holders = untraced.holders.filter((value) => !literalOf(value, "null"));
   const { objects, field } = change.target;
   const isPayload = untraced.isPayload && carries(search, Object.keys(catalog.atlas.events), objects);
   const unknown = holders.flatMap((value) => {
@@ -31,7 +32,8 @@ export function isPlausible(search: Search, change: ChangeOn<"field">, untraced:
   const isRow = holders.some((value) => value.kind === "outside" && isStored(value.path));
   // Another library's value, or a dead end, is seldom the API's: only its exact name counts.
   const isWeak = unknown.length === 0 && !isPayload;
-  if (isWeak && (isRow || !holders.every(({ kind }) => kind === "outside"))) return false;
+  if (isWeak && (isRow || holders.length === 0 || !holders.every(({ kind }) => kind === "outside")))
+    return false;
 
   const spelled = [spelledPath(receiver), ...unknown];
   const names = spelled.map(lastTellingWords);

@@ -35,7 +35,7 @@ describe("an expand path", () => {
       stripe.checkout.sessions.retrieve(id, { expand: ["payment_intent", "subscription"] });`,
     "from a page": `stripe.invoices.list({ expand: ["data.«subscription»"] });`,
     "in a constant": `const MORE = ["«payment_intent»"]; stripe.invoices.retrieve(id, { expand: [...MORE, "lines"] });`,
-    "with no call": `export const settings = { expand: ["latest_invoice.‹payment_intent›"] };`,
+    "with no call": `export const settings = { expand: ["latest_invoice.«payment_intent»"] };`,
   });
 });
 

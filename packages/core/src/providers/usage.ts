@@ -32,6 +32,8 @@ export type Sdk = {
   pins?: {
     /** Keys that pin a client where it is made, or one request where it is sent. */
     options?: string[];
+    /** The position of a client's settings among its arguments. Old releases take the version itself there. */
+    settingsAt?: number;
     /** Paths that pin every static call when assigned or called: `api_version`, `Stripe.setApiVersion`. */
     globals?: string[];
     /** The SDK's types are built for one version, and it always sends that one (Go, Java). */

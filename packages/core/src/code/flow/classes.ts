@@ -142,6 +142,17 @@ function inherited(flow: Flow, fact: Class, name: string): Value[] | undefined {
   return own || fromBases.length > 0 ? [...(own ?? []), ...fromBases] : undefined;
 }
 
+/** The domain's objects that a class extends or embeds, where it has no member of this name itself. */
+export function trackedBases(flow: Flow, fact: Class, name: string): Value[] {
+  if (ownMembers(flow, fact, name).length > 0) return [];
+  return flow.guard(fact, () =>
+    basesOf(flow, fact).flatMap((base) => {
+      if (base.kind === "class") return trackedBases(flow, base.fact, name);
+      return isTracked(base) ? flow.domain.instances(base, fact) : [];
+    }),
+  );
+}
+
 /** Nothing, if neither the class, its bases nor (for an open one) its subclasses have it. */
 export function classMember(flow: Flow, holder: ValueOf<"class">, name: string): Value[] | undefined {
   let values = inherited(flow, holder.fact, name);

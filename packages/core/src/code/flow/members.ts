@@ -1,7 +1,7 @@
 import { isAddition } from "./additions.ts";
 import { resultOf } from "./builtins.ts";
 import { callValues } from "./calls.ts";
-import { addedByMethods, classMember } from "./classes.ts";
+import { addedByMethods, classMember, trackedBases } from "./classes.ts";
 import { moduleMember } from "./exports.ts";
 import type { Entry } from "./facts.ts";
 import { parentOf, spelledPath, unitOf } from "./tree.ts";
@@ -157,10 +157,14 @@ export function pairOf(values: Value[]): Value {
   return { kind: "many", of: values, positions: [[PLAIN], values] };
 }
 
-/** The objects in which a member is really looked up: a literal that lacks it passes on to what it spreads. */
+/** The objects in which a member is really looked up: one that lacks it passes on to what it spreads or extends. */
 export function holdersOf(flow: Flow, values: Value[], name: string): Value[] {
-  return withSpreads(flow, values, (entry) => entry.name === name).filter((value) => {
+  return withSpreads(flow, values, (entry) => entry.name === name).flatMap((value) => {
+    const bases = value.kind === "class" ? trackedBases(flow, value.fact, name) : [];
+    if (bases.length > 0) return bases;
     const object = literalOf(value, "object");
-    return !object || (!isAddition(object) && object.entries.some((entry) => entry.name === name));
+    return !object || (!isAddition(object) && object.entries.some((entry) => entry.name === name))
+      ? value
+      : [];
   });
 }

@@ -52,21 +52,23 @@ export async function loadProgram(repo: string, list: FileList): Promise<Program
     (language) => language.facts(),
   );
   const units = new Map<string, Unit | undefined>();
-  function read({ file, text, language, grammar }: Source, reader: FactReader): Fact[] {
+  function read(source: Source, reader: FactReader): Unit {
+    const { file, text, language, grammar } = source;
+    let [facts, isDamaged]: [Fact[], boolean] = [[], false];
     const code = language.codeOf?.(file, text) ?? text;
     const parser = parsers.get(grammar);
     let tree: Tree | undefined;
     try {
       tree = parser && parseWith(parser, reader.prepare?.(code) ?? code);
-      if (tree) return reader.read(tree.rootNode, code);
-      failures.set(file, "It cannot be parsed.");
+      if (tree) [facts, isDamaged] = [reader.read(tree.rootNode, code), tree.rootNode.hasError];
+      else failures.set(file, "It cannot be parsed.");
     } catch (error) {
       if (!(error instanceof RangeError || error instanceof ParserCrash)) throw error;
       failures.set(file, error instanceof ParserCrash ? "It cannot be parsed." : "It is nested too deeply.");
     } finally {
       tree?.delete();
     }
-    return [];
+    return linkUnit({ ...source, reader, isDamaged }, facts);
   }
 
   return {
@@ -77,7 +79,7 @@ export async function loadProgram(repo: string, list: FileList): Promise<Program
       if (!units.has(file)) {
         const source = sources.get(file);
         const reader = source && readers.get(source.language);
-        units.set(file, source && reader && linkUnit({ ...source, reader }, read(source, reader)));
+        units.set(file, source && reader && read(source, reader));
       }
       return units.get(file);
     },

@@ -12,6 +12,8 @@ export type Unit = {
   language: Language;
   reader: FactReader;
   isTest: boolean;
+  /** It has a syntax error, so its facts may be short of its text. */
+  isDamaged: boolean;
   root: FactOf<"block">;
   scopes: Scopes;
   /** What its methods put into their objects, as literals. */
@@ -29,7 +31,10 @@ export function append<Key, Item>(map: Map<Key, Item[]>, key: Key, item: Item): 
   else map.set(key, [item]);
 }
 
-export function linkUnit(source: Pick<Unit, "file" | "text" | "language" | "reader">, facts: Fact[]): Unit {
+export function linkUnit(
+  source: Pick<Unit, "file" | "text" | "language" | "reader" | "isDamaged">,
+  facts: Fact[],
+): Unit {
   const byKind = new Map<string, Fact[]>();
   const byName = new Map<string, Fact[]>();
   const returns = new Map<Fact | undefined, FactOf<"return">[]>();

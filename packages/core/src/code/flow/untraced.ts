@@ -27,7 +27,7 @@ const DECODES =
 const STORE =
   /prisma|drizzle|supabase|knex|kysely|sequelize|typeorm|mongo|firestore|firebase|convex|sqlalchemy|django\.db|^(pg|postgres|mysql2?|db|sql)$/i;
 const QUERY =
-  /^(find(One|First|Many|Unique|All|By|_by|_one)\w*|select|where|single|maybeSingle|objects|rpc|eq)$/;
+  /^(find(One|First|Many|Unique|All|By|_by|_one)\w*|select|where|single|maybeSingle|objects|rpc|eq|get_(row|results))$/;
 /** Objects that a framework hands from one function to the next, for them to leave things on. */
 const CARRIER = /^(req|request|res|ctx|context|global|globalThis|window|app|fastify|g)$/;
 /** A name that more files than this leave on such an object stands for many things. */

@@ -10,7 +10,7 @@ const typescript: Sdk = {
   root: /^(?:npm:|https:\/\/[\w.-]+\/(?:v\d+\/|npm\/)?)?stripe(?:@[^/]*)?(?:[/?].*)?$/,
   filler: ["default", "Stripe"],
   clients: [""],
-  pins: { options: ["apiVersion"], globals: ["setApiVersion"] },
+  pins: { options: ["apiVersion"], settingsAt: 1, globals: ["setApiVersion"] },
   webhooks: { constructors: ["webhooks.constructEvent", "webhooks.constructEventAsync"] },
 };
 

@@ -53,7 +53,7 @@ test.each([
       line: 5,
       endLine: 9,
       exported: true,
-      signature: "async function renew( id: string, ): Promise<void>",
+      signature: "async function renew(id: string): Promise<void>",
       doc: "Renews a plan.",
     },
   ]);
