@@ -55,8 +55,13 @@ export async function runPipeline(run: Run, context: Context): Promise<Run> {
   return current;
 }
 
+/** @public */
 export const indexRepo: Stage = (run, context) => runStage("index-repo", run, context);
+/** @public */
 export const specDiff: Stage = (run, context) => runStage("spec-diff", run, context);
+/** @public */
 export const versionGate: Stage = (run, context) => runStage("version-gate", run, context);
+/** @public */
 export const generatePatch: Stage = (run, context) => runStage("generate-patch", run, context);
+/** @public */
 export const impactReview: Stage = (run, context) => runStage("impact-review", run, context);

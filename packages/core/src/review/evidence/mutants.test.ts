@@ -58,7 +58,7 @@ test.each([
     "a.js",
     "x = s.a;\n",
     'if (!s.i) throw new Error("No item");\nconsole.log(s.id);\nx = s.i.a;\n',
-    ["if (undefined)", "x = undefined"],
+    ["if (!(!s.i))", "x = undefined"],
   ],
 ])("%s must each be felt", async (_name, file, before, after, broken) => {
   const [place] = await placesOf(file, before, after);

@@ -1,5 +1,5 @@
 import type { LanguageName } from "../../code/languages/language.ts";
-import { brokenCount, isFunction, parse, type Syntax, within } from "../syntax.ts";
+import { brokenCount, childAt, isFunction, parse, type Syntax, within } from "../syntax.ts";
 import { changedValues } from "./changed-values.ts";
 import { type Place, spliced } from "./places.ts";
 
@@ -47,6 +47,18 @@ async function withBroken(place: Place, value: Syntax): Promise<string[]> {
   // With no semicolon above it, a statement that begins with a bracket would call the line before.
   const text =
     value.parent?.type === "expression_statement" && nothing.startsWith("(") ? "undefined" : nothing;
-  const broken = spliced(after, [{ ...value, text }]) + (now.language === "go" ? GO_ZERO : "");
+  // A guard that only throws is felt by a test that gets past it.
+  const inverted = `${now.language === "python" ? "not " : "!"}(${value.text})`;
+  const broken =
+    spliced(after, [{ ...value, text: guardsThrow(value) ? inverted : text }]) +
+    (now.language === "go" ? GO_ZERO : "");
   return brokenCount(await parse(file, broken)) <= brokenCount(now) ? [broken] : [];
+}
+
+function guardsThrow(value: Syntax): boolean {
+  const test = value.parent?.type === "parenthesized_expression" ? value.parent : value;
+  const guard = test.field === "condition" ? test.parent : undefined;
+  if (!guard || childAt(guard, "alternative")) return false;
+  const body = childAt(guard, "consequence") ?? childAt(guard, "body");
+  return /^(then)?[\s{]*(throw|raise|panic)\b/.test(body?.text ?? "");
 }
