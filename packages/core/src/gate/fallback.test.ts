@@ -24,6 +24,8 @@ describe("it is no fallback", () => {
       "return plan.«current_period_end» ?? (plan.items.data[0].price && plan.«current_period_end»);",
     ),
     "beside an unrelated read of the replacement": within(`use(${NEW}); return plan.«current_period_end»;`),
+    "where the other arm only calls something that reads the replacement": `function note(plan) { use(${NEW}); }
+      ${within("const end = plan.«current_period_end»; if (end) { use(end); } else { note(plan); }")}`,
     "after a test of a common name": within(
       `if (bill.status === "draft") return bill.status; return !bill.«paid» || bill.status;`,
     ),

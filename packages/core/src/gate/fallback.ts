@@ -148,13 +148,19 @@ function siblingsOf(fact: Fact): Fact[] {
 function isChosenBetween(branch: FactOf<"branch">, part: Fact, isNegated: boolean, pair: Pair): boolean {
   const after = siblingsOf(branch).filter((each) => each.start >= branch.end);
   const otherwise = branch.no ? [branch.no] : leaves(branch.yes) ? after : [];
+  const gives = (arms: Fact[]): boolean => pair.replaced(...arms.flatMap(valuesGiven));
   if (part === branch.test)
-    return isNegated ? pair.replaced(branch.yes) : pair.replaced(...otherwise) && !pair.replaced(branch.yes);
+    return isNegated ? gives([branch.yes]) : gives(otherwise) && !pair.replaced(branch.yes);
   if (pair.replaced(branch.test)) return true;
-  return (
-    pair.chooses(branch.test) &&
-    (part === branch.yes ? pair.replaced(...otherwise) : pair.replaced(branch.yes))
-  );
+  return pair.chooses(branch.test) && gives(part === branch.yes ? otherwise : [branch.yes]);
+}
+
+/** What an arm yields, returns or stores. A call that is made for its effect gives nothing in the old read's place. */
+function valuesGiven(arm: Fact): Fact[] {
+  if (arm.kind === "branch") return [arm.test, arm.yes, ...(arm.no ? [arm.no] : [])].flatMap(valuesGiven);
+  if (arm.kind !== "block") return [arm];
+  const last = unitOf(arm).reader.implicitCalls ? arm.body.at(-1) : undefined;
+  return arm.body.filter((each) => each.kind !== "call" || each === last).flatMap(valuesGiven);
 }
 
 /** `if (replacement) return replacement;` */

@@ -23,7 +23,12 @@ const SENT: Site["kind"][] = ["parameter", "expand", "method", "url"];
 /** One finding for each place and change, with all the values that reach it. What was traced outranks what was guessed. */
 export function merged(findings: Finding[]): Finding[] {
   const byPlace = new Map<string, Finding[]>();
-  for (const each of findings) append(byPlace, `${each.change.id} ${each.file} ${each.at.start}`, each);
+  const place = ({ file, at }: Finding): string => `${file} ${at.start}`;
+  const expanded = new Set(findings.filter(({ kind, doubt }) => kind === "expand" && !doubt).map(place));
+  for (const each of findings) {
+    // A traced `expand` path is no other object's.
+    if (!(each.doubt && expanded.has(place(each)))) append(byPlace, `${each.change.id} ${place(each)}`, each);
+  }
   return [...byPlace.values()].flatMap((all) => {
     const best = all.some(({ doubt }) => !doubt) ? all.filter(({ doubt }) => !doubt) : all;
     const provenances = best.flatMap((each) => each.provenances);

@@ -118,6 +118,8 @@ export type Printer = {
   defaults: Omit<Style, "eol">;
   /** Where the SDK's types decide what compiles, or what is decoded at all. */
   typing: "none" | "checked" | "decoded";
+  /** A null parameter is sent, as an empty string, where other languages leave it out. */
+  sendsNull?: boolean;
   /** An expandable field is always an object, which holds only its id until it is expanded. */
   idsAreObjects?: boolean;
   /** Top-level names are shared by the files of a folder. */

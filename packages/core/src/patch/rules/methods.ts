@@ -3,6 +3,7 @@ import { partsOf, replace, sameName, wordsOf } from "../../code/languages/printe
 import type { Node } from "../../code/parser.ts";
 import type { Move, Step } from "../../run/record/change.ts";
 import { type Candidate, left, type Rewrite, type Source } from "../rule.ts";
+import { emptyValueAmong } from "./empty-values.ts";
 import { moveEntries } from "./entries.ts";
 import { mentionsOf } from "./locals.ts";
 import { accessThrough } from "./lookup.ts";
@@ -100,7 +101,10 @@ function rewriteCall(
   const inner = printer.retype?.(literal, retyping, draft) ?? [];
   if ("left" in inner) return inner;
   const entries = [...moves].map(([entry, path]) => ({ entry, path, replaces: entry }));
-  const written = moveEntries(entries, { ...candidate, literal, retyping, inner, joinsLists: false });
+  const moving = { ...candidate, literal, retyping, inner, joinsLists: false };
+  // Only a list's item differs: a group's empty value is sent as the old parameter's was.
+  const listed = entries.filter(({ path }) => path.some(({ list }) => list));
+  const written = emptyValueAmong(listed, moving) ?? moveEntries(entries, moving);
   return "left" in written ? written : [renamed, ...written];
 }
 

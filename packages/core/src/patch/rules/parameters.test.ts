@@ -33,6 +33,7 @@ describe("a parameter that moves", () => {
     ],
     ["a group that is set already", "create({ «parameter:coupon»: a, discounts: [b] });", /set here too/],
     ["a group that is set later", "const p = { «parameter:coupon»: a };\np.discounts = b;", /set elsewhere/],
+    ["filtered parameters", "create(pickBy({ «parameter:coupon»: code }));", /filtered out/],
     ["an empty value, which cleared", 'update({ «parameter:coupon»: code ?? "" });', /cleared/],
     [
       "a key that is read back",

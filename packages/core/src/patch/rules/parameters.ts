@@ -2,6 +2,7 @@ import type { Entry, Literal } from "../../code/languages/printer.ts";
 import { enclosing, field, pathText, wordsOf } from "../../code/languages/printer-text.ts";
 import type { Node } from "../../code/parser.ts";
 import { type Candidate, grouped, left, type Rewrite } from "../rule.ts";
+import { emptyValueAmong } from "./empty-values.ts";
 import { moveEntries } from "./entries.ts";
 import { shareRequest } from "./expansions.ts";
 import { accessAt } from "./lookup.ts";
@@ -55,7 +56,8 @@ export function rewriteParameters(candidates: readonly Candidate[]): Rewrite[] {
         replaces: keyed.entry,
         path: keyed.candidate.move.path,
       }));
-      const written = moveEntries(moves, { ...candidate, literal, inner: [], joinsLists: false });
+      const moving = { ...candidate, literal, inner: [], joinsLists: false };
+      const written = emptyValueAmong(moves, moving) ?? moveEntries(moves, moving);
       return { candidates: group.map((keyed) => keyed.candidate), written };
     });
   return [...refused, ...rewrites];
@@ -92,10 +94,6 @@ function obstacleTo(keyed: Keyed, all: readonly Candidate[]): string | undefined
   if (reader)
     return `Line ${reader.startPosition.row + 1} uses \`${entry.key}\` of these parameters by its old name.`;
   if (!more) return undefined;
-  const clears =
-    /(^|[^"'\\])(""|'')(?!["'])/.test(entry.value?.text ?? "") ||
-    (printer.typing !== "decoded" && /^(null|nil)$/.test(entry.value?.type ?? ""));
-  if (clears) return `An empty value cleared the old parameter, and does not do that inside ${path}.`;
   // Whichever is set last would win, where the old parameters stood side by side.
   const scope = scopeOf(candidate);
   const isApart = (start: number): boolean =>

@@ -97,8 +97,15 @@ table("Billing.php", [
   ["a write", "<?php unset($sub->«current_period_end»); $sub->«current_period_start» = 1;", /written to/],
   [
     "a parameter",
-    "<?php create(['«parameter:coupon»' => $code]);",
-    "<?php create(['discounts' => [['coupon' => $code]]]);",
+    "<?php if ($code) create(['«parameter:coupon»' => $code]);",
+    "<?php if ($code) create(['discounts' => [['coupon' => $code]]]);",
+  ],
+  ["a parameter that may be null", "<?php create(['«parameter:coupon»' => $code]);", /may be null/],
+  ["filtered parameters", "<?php create(array_filter(['«parameter:price»' => $id]));", /filtered out/],
+  [
+    "parameters that are filtered later",
+    "<?php $p = ['«parameter:price»' => $id]; create(array_filter($p));",
+    /filtered out/,
   ],
   [
     "a key set later",

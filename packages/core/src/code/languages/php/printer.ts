@@ -85,6 +85,7 @@ export const printer: Printer = {
   },
   defaults: { indent: "    ", quote: "'", semicolons: true, width: 120 },
   typing: "none",
+  sendsNull: true,
   spell: (name, as) => (as === "field" ? name : `${as === "variable" ? "$" : ""}${camel(name)}`),
   accessOf,
   useOf,

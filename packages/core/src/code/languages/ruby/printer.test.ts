@@ -63,15 +63,21 @@ table("billing.rb", [
   ],
   [
     "a parameter",
-    "create(«parameter:coupon»: code, metadata: { coupon: code })",
-    "create(discounts: [{ coupon: code }], metadata: { coupon: code })",
+    "create(«parameter:coupon»: code, metadata: { coupon: code }) if code",
+    "create(discounts: [{ coupon: code }], metadata: { coupon: code }) if code",
   ],
   [
     "a parameter behind an arrow",
     'create({"«parameter:price»" => price})',
     'create({"pricing" => {"price" => price}})',
   ],
-  ["a key set later", "params[:«parameter:coupon»] = code", "params[:discounts] = [{ coupon: code }]"],
+  [
+    "a key set later",
+    "p[:«parameter:coupon»] = c if c.present?",
+    "p[:discounts] = [{ coupon: c }] if c.present?",
+  ],
+  ["a parameter that may be nil", "create(«parameter:coupon»: code) unless code", /may be null/],
+  ["compacted parameters", "create({ «parameter:price»: id }.compact)", /filtered out/],
   [
     "a method and its parameters",
     "::Stripe::Invoice.«method:upcoming»({subscription: id, subscription_proration_date: now}, options)",

@@ -99,6 +99,7 @@ export const printer: Printer = {
   },
   defaults: { indent: "  ", quote: '"', semicolons: false, width: 120 },
   typing: "none",
+  sendsNull: true,
   spell: snake,
   accessOf,
   useOf,
