@@ -159,7 +159,8 @@ const previews: Rule[] = [
   {
     subjects: ["GET /v1/invoices/upcoming"],
     yields: "same",
-    parameters: { coupon: "discounts[].coupon" },
+    // For two versions an item lacked `billing_thresholds`, which is a change of its own.
+    parameters: { coupon: "discounts[].coupon", subscription_items: "subscription_details.items" },
     requiresOneOf: [
       "subscription",
       "schedule",
