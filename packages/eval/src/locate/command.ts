@@ -1,5 +1,4 @@
-import { execFileSync } from "node:child_process";
-import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { buildIndex } from "@driftpatch/core/code/index/code-index";
@@ -44,11 +43,10 @@ async function rank(task: Task, clones: string, work: string): Promise<Pick<Row,
   if (!clone) return { refused: `not run: clone ${task.repo} into ${clones}` };
   if (!hasCommit(clone, task.base_commit))
     return { refused: `not run: fetch ${task.base_commit} into ${clone}` };
-  // One checkout a repository, so that a task indexes only what differs from the last.
+  // One folder a repository, so that a task indexes only what differs from the last.
   const repo = join(work, encodeURIComponent(task.repo));
-  if (!existsSync(repo)) checkOut(clone, task.base_commit, repo);
-  else
-    execFileSync("git", ["checkout", "--quiet", "--force", task.base_commit], { cwd: repo, stdio: "pipe" });
+  rmSync(repo, { recursive: true, force: true });
+  checkOut(clone, task.base_commit, repo);
   const checkout = openCheckout({ repo, cacheDir: join(work, "cache"), progress: () => undefined });
   const located = await locate(await buildIndex(checkout), task.problem_statement);
   return { rank: located.findIndex(({ path }) => task.gold_files.includes(path)) + 1 || undefined };
