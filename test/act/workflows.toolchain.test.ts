@@ -99,7 +99,8 @@ test("a person's pull request is reviewed under the base's config", async () => 
   const app = github.add("Acme/Shop", shopFiles);
   const files = { "src/totals.js": shopFiles["src/totals.js"].replace("return ", "return 1 + ") };
   const run = await github.run(recipe("Review a person's pull request"), pullRequest(app, "mine", files));
-  expect(run.log).toMatch(/Rejected by review[\s\S]*1 ended as rejected/);
+  expect(run.log).toContain("1 ended as rejected");
+  expect(run.log).toContain("### Rejected by review");
   expect([run.exitCode, run.writes]).toEqual([1, []]);
 });
 

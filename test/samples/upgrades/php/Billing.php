@@ -9,6 +9,11 @@ class Billing
     {
     }
 
+    public static function withKey(string $key): self
+    {
+        return new self(new StripeClient($key));
+    }
+
     public function period(string $id): string
     {
         $subscription = $this->stripe->subscriptions->retrieve($id);
@@ -27,11 +32,11 @@ class Billing
         return $names;
     }
 
-    public function subscribe(string $coupon): string
+    public function subscribe(): string
     {
         $subscription = $this->stripe->subscriptions->create([
             'customer' => 'cus_1',
-            'coupon' => $coupon,
+            'coupon' => 'WELCOME',
             'expand' => ['latest_invoice.payment_intent'],
         ]);
 

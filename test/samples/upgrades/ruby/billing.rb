@@ -13,8 +13,8 @@ class Billing
     found.lines.data.map { |line| [found.subscription, line.price&.id, line.proration] }
   end
 
-  def subscribe(coupon)
-    subscription = Stripe::Subscription.create(customer: "cus_1", coupon: coupon, expand: %w[latest_invoice.payment_intent])
+  def subscribe
+    subscription = Stripe::Subscription.create(customer: "cus_1", coupon: "WELCOME", expand: %w[latest_invoice.payment_intent])
     subscription.latest_invoice.payment_intent.client_secret
   end
 
