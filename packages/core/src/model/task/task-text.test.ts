@@ -24,7 +24,7 @@ test.each([
   ],
   ["plain text", "Round totals\nUse cents.\n\nAcceptance criteria:\n- It rounds"],
   ["an underlined title", "Round totals\n====\n\nUse cents.\n\n**Acceptance Criteria**\n\nIt rounds"],
-  ["bare checkboxes", "Title: Round totals\n\nUse cents.\n\n- [x] It rounds"],
+  ["bare checkboxes", "Title: Round totals\n\nUse cents.\n\n- [ ] It rounds"],
   [
     "an issue form",
     "### Title\n\nRound totals\n\n### Description\n\nUse cents.\n\n### Criteria\n\n- It rounds\n\n### Hints\n\n_No response_",
@@ -77,4 +77,8 @@ test.each([
   [`${">".repeat(5000)} a`, /nested too deeply/],
 ])("bad input %# is refused with the cause", (text, message) => {
   expect(() => parseTask(text)).toThrow(message);
+});
+
+test("a template's ticked boxes are no criteria", () => {
+  expect(parseTask("Round totals\n\n- [x] I searched the issues").criteria).toEqual([]);
 });

@@ -24,7 +24,7 @@ const NO_RESPONSE = "_No response_";
 
 /**
  * A task from Markdown, less its hidden markup. Without `known.title`, the first line is the title.
- * Sections named "Acceptance criteria" and "Hints" become lists, and so does any list of checkboxes.
+ * Sections named "Acceptance criteria" and "Hints" become lists, and so does a list of checkboxes that has an open one.
  */
 export function parseTask(markdown: string, known: { title?: string; issue?: number } = {}): Task {
   const source = visibleText(markdown);
@@ -36,7 +36,9 @@ export function parseTask(markdown: string, known: { title?: string; issue?: num
     if (named) section = named;
     else if (node.type === "heading") section = "description";
     if (named || raw === NO_RESPONSE) continue;
-    const isChecklist = node.type === "list" && node.children.every((item) => item.checked !== null);
+    // Boxes that are all ticked are an issue template's, and ask for nothing.
+    const boxes = node.type === "list" ? node.children.map((item) => item.checked) : [];
+    const isChecklist = boxes.includes(false) && !boxes.includes(null);
     const into = isChecklist && section === "description" ? "criteria" : section;
     parts[into].push(...(into === "criteria" || into === "hints" ? itemsOf(node, source) : [raw]));
     if (section === "title") section = "description";
