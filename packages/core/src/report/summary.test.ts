@@ -169,3 +169,14 @@ test.each(["a|b", "a\\|b", "a\\\\|<img>"])("%j stays in its table cell", (value)
   const html = render(table(["one", "two"], [[code(value), "end"]]));
   expect(html).toMatch(/<td><code>.*<\/code><\/td>\n<td>end<\/td>/);
 });
+
+test("a held site points to the upgrade only where one can move it", () => {
+  const summary = (client, more = {}) => {
+    const clients = [{ id: "c", file: "a.ts", line: 1, pins: [], versionFrom: "pin", ...client }];
+    const results = [result("a", "held", [site({ verdict: "held", clients: ["c"] })])];
+    return summaryOf(testRun({ providers: [{ ...provider, clients, ...more }], results }), config);
+  };
+  expect(summary({ version: "v1" })).toContain("--upgrade");
+  expect(summary({ versionFrom: "unknown" })).not.toContain("--upgrade");
+  expect(summary({ version: "v1" }, { upgrade: { moving: [], staying: [] } })).not.toContain("--upgrade");
+});

@@ -60,6 +60,7 @@ function accountOf(run: Run): string[] {
     ...ORDER.filter((name) => name !== "no-usages").flatMap((name) =>
       section(HEADINGS[name], itemsOf(name, having(name))),
     ),
+    upgradeHint(run),
     ...gapsOf(run.providers),
     ...checklistOf(kept),
     ...section(
@@ -71,6 +72,24 @@ function accountOf(run: Run): string[] {
       ? [folded("Checks and findings", reviews.join("\n\n"))]
       : reviews),
   ];
+}
+
+/** Where an upgrade would release a held site, and this run was not one. */
+function upgradeHint({ providers, results }: Run): string {
+  const canMove = ({ name, upgrade, clients }: ProviderRun): boolean =>
+    !upgrade &&
+    results.some(
+      ({ group, sites }) =>
+        group === name &&
+        sites.some(
+          (site) =>
+            site.verdict === "held" &&
+            clients.some(({ id, version }) => version !== undefined && site.clients.includes(id)),
+        ),
+    );
+  return providers.some(canMove)
+    ? "To move the SDK, the pins and the held code together, run with `upgrade` (`--upgrade` on the command line)."
+    : "";
 }
 
 export function footerOf(run: Run): string {
