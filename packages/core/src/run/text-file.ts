@@ -8,6 +8,11 @@ export function decodeText(bytes: Uint8Array): string {
   return new TextDecoder().decode(bytes);
 }
 
+/** YAML forbids tabs as indentation, but where nothing else indents they can only mean one thing. */
+export function withoutTabIndents(yaml: string): string {
+  return /^ +[^\s#]/m.test(yaml) ? yaml : yaml.replace(/^\t+/gm, (tabs) => "  ".repeat(tabs.length));
+}
+
 /** A file that the user named, such as a task or a patch. `what` names it in errors. */
 export function readNamedFile(path: string, what: string, maxBytes: number): string {
   try {

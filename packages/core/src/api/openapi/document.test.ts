@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { stringify } from "yaml";
 import { InputError } from "../../run/errors.ts";
-import { giving, object, ref, string, surfaceOf } from "../testing/specs.ts";
+import { document, giving, linesOf, object, ref, string, surfaceOf } from "../testing/specs.ts";
 import { MOST_SPEC_BYTES } from "./document.ts";
 
 const spec = giving(object({ id: string, line: ref("Line") }), { Line: object({ sku: string }) });
@@ -128,4 +128,15 @@ test("any value in any place gives a surface or the user's error, never a crash"
     }),
     { seed: 5, numRuns: 1500 },
   );
+});
+
+const withParameter = (place) =>
+  document({
+    "/a/{id}": { get: { parameters: [{ name: "id", in: place, schema: string }], responses: {} } },
+  });
+
+test("a spec that is indented by tabs, or has a place in capitals, reads like a clean one", async () => {
+  const tabbed = yaml.replace(/^( {2})+/gm, (spaces) => "\t".repeat(spaces.length / 2));
+  expect(await linesOf(yaml, tabbed)).toEqual([]);
+  expect(await linesOf(withParameter("path"), withParameter(" PATH "))).toEqual([]);
 });

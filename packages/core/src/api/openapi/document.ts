@@ -2,7 +2,7 @@ import { gunzipSync } from "node:zlib";
 import { CORE_SCHEMA, load, mergeTag, YAMLException } from "js-yaml";
 import { type ParseError, parse as parseLeniently } from "jsonc-parser";
 import { InputError, messageOf } from "../../run/errors.ts";
-import { decodeText } from "../../run/text-file.ts";
+import { decodeText, withoutTabIndents } from "../../run/text-file.ts";
 import { childPointer, positionAt, positionsOf } from "./pointer.ts";
 
 /** Five times GitHub's description, the largest in common use. */
@@ -114,7 +114,7 @@ const yamlSchema = CORE_SCHEMA.withTags(mergeTag);
 function parseYaml(label: string, text: string): unknown {
   try {
     // `json` lets a repeated key stand, as published specs have them.
-    return load(text, { schema: yamlSchema, json: true, maxDepth: MOST_DEPTH });
+    return load(withoutTabIndents(text), { schema: yamlSchema, json: true, maxDepth: MOST_DEPTH });
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error;
     const place = error.mark ? `:${error.mark.line + 1}:${error.mark.column + 1}` : "";

@@ -80,6 +80,11 @@ function fieldOf(parameter: Part, where: string | undefined, { schemas, fields }
   return field;
 }
 
+/** Where a parameter is sent, in any letter case. */
+function locationOf(parameter: Part): string {
+  return (textIn(parameter, "in") ?? "query").trim().toLowerCase().replace("formdata", "formData");
+}
+
 /** A path variable is known by its position, and a header in any letter case. */
 function parametersOf(declared: Part[], path: string, reading: Reading): Schema {
   const variables = [...path.matchAll(/\{([^}]*)\}/g)].map(([, name]) => name);
@@ -90,7 +95,7 @@ function parametersOf(declared: Part[], path: string, reading: Reading): Schema 
     ]),
   );
   for (const parameter of declared) {
-    const [where = "query", name] = [textIn(parameter, "in"), asText(parameter.value.name)];
+    const [where, name] = [locationOf(parameter), asText(parameter.value.name)];
     if (where === "body" || where === "formData") continue;
     const key =
       where === "query"
@@ -132,7 +137,7 @@ function swaggerContent(
 
 function bodyOf(operation: Part, declared: Part[], reading: Reading): Operation["body"] {
   const given = child(operation, "requestBody");
-  const body = given ? reading.spec.resolve(given) : declared.findLast(({ value }) => value.in === "body");
+  const body = given ? reading.spec.resolve(given) : declared.findLast((one) => locationOf(one) === "body");
   if (body) {
     const content = given
       ? contentOf(body, reading)
@@ -147,7 +152,7 @@ function bodyOf(operation: Part, declared: Part[], reading: Reading): Operation[
   }
   const fields = new Map(
     declared
-      .filter(({ value }) => value.in === "formData")
+      .filter((one) => locationOf(one) === "formData")
       .map((one) => [asText(one.value.name), fieldOf(one, undefined, reading)]),
   );
   if (fields.size === 0) return undefined;

@@ -12,6 +12,7 @@ import {
 import type { z } from "zod";
 import { InputError, messageOf } from "../errors.ts";
 import { suggest } from "../suggestion.ts";
+import { withoutTabIndents } from "../text-file.ts";
 import { knownKeys, type Path, typesAt } from "./keys.ts";
 import { type Config, configSchema } from "./schema.ts";
 
@@ -41,8 +42,7 @@ function cleaned(saved: string): string {
   const text = saved
     .replace(/\r\n?/g, "\n")
     .replace(/^[ \u00A0]+|(?<=[:-])\u00A0+/gm, (spaces) => " ".repeat(spaces.length));
-  // YAML forbids tabs as indentation, but where nothing else indents they can only mean one thing.
-  return /^ +[^\s#]/m.test(text) ? text : text.replace(/^\t+/gm, (tabs) => "  ".repeat(tabs.length));
+  return withoutTabIndents(text);
 }
 
 /** Reads what was meant, where YAML's own reading would surprise. */
