@@ -10,6 +10,7 @@ import { wireNamesIn } from "./wire-names.ts";
 const UNSENT = "This reads like an `expand` path, but it cannot be traced to a call.";
 /** A dotted name as an item of a list in YAML, JSON, TOML or XML. */
 const LISTED_PATH = /(?<=^\s*-\s+["']?|[[,]\s*["']|^\s*"|>)[a-z_]+(?:\.[a-z_]+)+(?=["'<]|\s*(?:#.*)?$)/gm;
+const EVENT_NAME = /^[\w.]+\.\w+$/;
 const KEY = /[\w.-]+(?=["']?\s*[:=])/g;
 /** How far above an item the key of its list may stand. */
 const LIST_REACH = 2000;
@@ -27,11 +28,12 @@ export function mentionsIn(search: Search, unit: Unit): Finding[] {
   const strings = unit.all("string").map((fact) => ({ value: fact.value, fact, at: fact }));
   const events = [...strings, ...keys].flatMap(({ value, fact, at }) => {
     const types =
-      search.events.size > 0 && /^[\w.]+\.\w+$/.test(value) ? eventsSpelled(catalog, value, false) : [];
+      search.events.size > 0 && EVENT_NAME.test(value) ? eventsSpelled(catalog, value, false) : [];
     return types
       .flatMap((type) => search.events.get(type) ?? [])
       .map((change): Finding => {
-        const doubt = isNear ? undefined : "Nothing else in this file says that the event is this API's.";
+        let doubt = isNear ? undefined : "Nothing else in this file says that the event is this API's.";
+        if (isAmongForeignEvents(search, fact)) doubt = "Most of the events beside it are not this API's.";
         return { change, kind: "event", ...placed(fact, at), provenances: [{ from: "webhook" }], doubt };
       });
   });
@@ -49,6 +51,18 @@ export function mentionsIn(search: Search, unit: Unit): Finding[] {
       looseExpands(search, { file: unit.file, value, start: at.start, label: isNear ? labelOf(fact) : "" }),
     ),
   ];
+}
+
+/** A repository's own events can be named like the API's. `fact` is a string in a list, or a table with it as a key. */
+function isAmongForeignEvents({ catalog }: Search, fact: Fact): boolean {
+  const parent = parentOf(fact);
+  const items =
+    parent?.kind === "list" ? parent.items.flatMap((each) => (each.kind === "string" ? each.value : [])) : [];
+  const names = (fact.kind === "object" ? fact.entries.flatMap(({ name }) => name ?? []) : items).filter(
+    (name) => EVENT_NAME.test(name),
+  );
+  const foreign = names.filter((name) => eventsSpelled(catalog, name, false).length === 0);
+  return foreign.length * 2 > names.length;
 }
 
 /** The key or the variable that holds a string's list. */

@@ -76,6 +76,9 @@ describe("a value is followed through", () => {
       "function walk(value, n) { return n ? walk(value, n - 1) : value; } walk($, 3).«current_period_end»;",
     "functions that call each other":
       "function a(x) { return b(x) ?? x; } function b(x) { return a(x); } b($).«current_period_end»;",
+    "a method that sixty patches each wrap": `const hooks = { run: (x) => x };
+      ${"{ const inner = hooks.run; hooks.run = (x) => { const { id, ...rest } = x; return inner(x); }; }".repeat(60)}
+      hooks.run({}); $.«current_period_end»;`,
     "a variable fed by itself":
       "let value = $; while (more) value = { ...value }; value.«current_period_end»;",
   });

@@ -73,6 +73,7 @@ describe("with no test of the type", () => {
 });
 
 sitesTable({
+  "a namesake among the repository's own events": `use(["‹sku.created›", "team.created", "badge.granted"], ["«sku.created»", "invoice.paid"]);`,
   "a removed event's name": `${EVENT} if (event.type === "«sku.created»" || event.type === "invoice.paid") use();`,
 });
 

@@ -8,17 +8,23 @@ import { type Call, type Flow, type Frame, literalOf, PLAIN, type Value, type Va
 
 /** Helpers within helpers. Past this, a function is judged by all its callers at once. */
 const MAX_FRAMES = 5;
+/** So are the functions of a call that may be to more than these, as frames multiply with each level. */
+const MAX_FRAMED_CALLEES = 8;
 
 /** `call` is absent where nothing is passed: a getter, or a type that names a result. */
 export function callValues(flow: Flow, callees: Value[], call: Call | undefined): Value[] {
   const built = call && builtinResult(flow, callees, call);
   if (built) return built;
+  const args =
+    callees.filter((each) => literalOf(each, "function")).length > MAX_FRAMED_CALLEES
+      ? undefined
+      : (call ?? []);
   return callees.flatMap((callee): Value[] => {
     switch (callee.kind) {
       case "tracked":
         return flow.domain.call(callee, call);
       case "literal":
-        return callee.fact.kind === "function" ? invoke(flow, callee, call ?? []) : [callee];
+        return callee.fact.kind === "function" ? invoke(flow, callee, args) : [callee];
       case "class":
         return [{ kind: "class", fact: callee.fact }];
       case "declared":

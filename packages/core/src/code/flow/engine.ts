@@ -24,6 +24,8 @@ import { nameValues } from "./variables.ts";
 const MAX_DEPTH = 220;
 /** The work that one question may cause. Past it the answer is "unknown", which is listed, not dropped. */
 const MAX_STEPS = 60_000;
+/** A long answer is work too: functions that each call all the others give thousands of values a step. */
+const VALUES_PER_STEP = 8;
 
 /** Answers "what may this expression be?" by following it backwards, across functions and files. */
 export function createFlow(program: Program, domainOf: (flow: Flow) => Domain): Flow {
@@ -49,7 +51,9 @@ export function createFlow(program: Program, domainOf: (flow: Flow) => Domain): 
     oldestOpen = Number.POSITIVE_INFINITY;
     // A value that flows into itself adds nothing to itself.
     answers.set(question, { values: [], waitsOn: level });
-    const values = distinct(compute());
+    const found = compute();
+    steps += found.length / VALUES_PER_STEP;
+    const values = distinct(found);
     depth -= 1;
     if (oldestOpen < level) {
       answers.set(question, { values, waitsOn: oldestOpen });
