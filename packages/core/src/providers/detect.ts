@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { listFiles } from "../code/files.ts";
+import type { LanguageName } from "../code/languages/language.ts";
 import { languageOf } from "../code/languages/registry.ts";
 import { declaredSdks } from "../code/manifests/locked-sdk.ts";
 import type { Context } from "../run/context.ts";
@@ -8,9 +9,14 @@ import { ecosystemSchema } from "../run/record/site.ts";
 import type { Provider } from "./provider.ts";
 import { builtInProviders, providerNamed } from "./registry.ts";
 
-/** What follows a word of importing, a line of a Go import block, and Ruby's and PHP's qualified names. */
-const importedNames =
-  /\b(?:from|import|require|use)\b[\s(]*['"]?\\?([^\s'";),]+)|^\s*(?:\w+ )?"([^"\s]+)"\r?$|\b([A-Z]\w*)(?=::|\\[A-Z])/gm;
+const IMPORTED = /\b(?:from|import|require|use)\b[\s(]*['"]?\\?([^\s'";),]+)/g;
+const QUALIFIED = /\b([A-Z]\w*)(?=::|\\[A-Z])/g;
+/** How else a language names a package: in a line of Go's import block, or in a qualified name. */
+const NAMED: Partial<Record<LanguageName, RegExp>> = {
+  go: /^\s*(?:\w+ )?"([^"\s]+)"\r?$/gm,
+  ruby: QUALIFIED,
+  php: QUALIFIED,
+};
 
 /** The APIs that the config names, else the built-in ones that the repository depends on, imports or calls by URL. */
 export async function providersOf(context: Context): Promise<Provider[]> {
@@ -21,7 +27,13 @@ export async function providersOf(context: Context): Promise<Provider[]> {
   for (const { path } of sources) {
     if (unseen.size === 0) break;
     const text = textOf(join(context.repo, path));
-    for (const provider of unseen) if (isUsedIn(provider, path, text)) unseen.delete(provider);
+    const language = languageOf(path)?.language.name;
+    const patterns = [IMPORTED, (language && NAMED[language]) ?? []].flat();
+    const names = patterns.flatMap((pattern) => [...text.matchAll(pattern)].map(([, name = ""]) => name));
+    for (const provider of unseen) {
+      const root = language && provider.usage.sdks[language]?.root;
+      if (callsByUrl(provider, text) || names.some((name) => root?.test(name))) unseen.delete(provider);
+    }
   }
   return builtInProviders.filter((provider) => !unseen.has(provider));
 }
@@ -33,14 +45,8 @@ function isDeclared({ releases }: Provider, repo: string, files: readonly string
   });
 }
 
-function isUsedIn({ usage }: Provider, file: string, text: string): boolean {
-  if (usage.baseUrls.some((url) => text.includes(url.replace(/^https?:(\/\/[^/]+).*/, "$1")))) return true;
-  const language = languageOf(file)?.language.name;
-  const root = language && usage.sdks[language]?.root;
-  if (!root) return false;
-  for (const [, imported, listed, qualified] of text.matchAll(importedNames))
-    if (root.test(imported ?? listed ?? qualified ?? "")) return true;
-  return false;
+function callsByUrl({ usage }: Provider, text: string): boolean {
+  return usage.baseUrls.some((url) => text.includes(url.replace(/^https?:(\/\/[^/]+).*/, "$1")));
 }
 
 /** The gate lists a file that cannot be read; here it only names no API. */

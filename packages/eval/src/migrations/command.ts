@@ -80,7 +80,9 @@ function verdictsOf(run: Run, { install }: Options): string[] {
   return run.fixes.flatMap((fix) => {
     const outcome = run.results.find((result) => result.id === fix.results[0])?.outcome;
     if (!outcome || (fix.state === "kept" && !install)) return [];
-    const detail = outcome.outcome === "fixed" ? outcome.evidence : "reason" in outcome ? outcome.reason : "";
+    const earned = `${fix.review?.evidence}. ${fix.review?.evidenceReason}`;
+    const reason = "reason" in outcome ? outcome.reason : "";
+    const detail = outcome.outcome === "fixed" ? earned : fix.blockers.join("\n    ") || reason;
     return [`${fix.state === "kept" ? "" : "DROPPED "}${fix.title}: ${outcome.outcome}. ${detail}`];
   });
 }

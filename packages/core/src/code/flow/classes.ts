@@ -204,10 +204,10 @@ export function isCompound(name: string): boolean {
 export function membersNamed(flow: Flow, name: string, from: Unit, isTelling: boolean): Value[] {
   if (!(isTelling || isCompound(name)) || !/^\w+$/.test(name)) return [];
   const classes = flow.program.remember(`${from.language.name} has member ${name}`, () => {
-    const definition = new RegExp(
-      `\\b(?:def|function|func \\([^)]*\\)|async)\\s+(?:self\\.)?${name}\\b|^\\s+(?:\\w+ )*${name}\\([^)]*\\)[^;\\n]*\\{`,
-      "m",
-    );
+    // The name comes first, so that the search can skip to it.
+    const afterKeyword = `(?<=\\b(?:def|function|func \\([^)]*\\)|async)\\s+(?:self\\.)?${name})\\b`;
+    const asMethod = `(?<=^\\s+(?:\\w+ )*${name})\\([^)]*\\)[^;\\n]*\\{`;
+    const definition = new RegExp(`${name}(?:${afterKeyword}|${asMethod})`, "m");
     const sources = flow.program.holding(name, from.language).filter(({ text }) => definition.test(text));
     if (sources.length > MAX_NAMESAKES) return [];
     const units = sources

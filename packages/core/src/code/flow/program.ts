@@ -7,8 +7,9 @@ import { type Grammar, loadParser, ParserCrash, parseWith, type Tree } from "../
 import { readSource } from "../source.ts";
 import type { Fact, FactReader } from "./facts.ts";
 import { append, linkUnit, type Unit } from "./unit.ts";
+import { mayHold, type WordFilter, wordFilterOf } from "./word-filter.ts";
 
-export type Source = { file: string; text: string; language: Language; grammar: Grammar };
+export type Source = { file: string; text: string; language: Language; grammar: Grammar; words?: WordFilter };
 
 /** A repository's code. Searching text is a hundred times cheaper than parsing, so a file is parsed on first need. */
 export type Program = {
@@ -115,9 +116,14 @@ function searching(all: Source[]): Pick<Program, "remember" | "holding" | "about
   return {
     remember,
     holding: (word, language) =>
-      remember(`${language.name} holds ${word}`, () =>
-        all.filter((each) => each.language === language && holdsWord(each.text, word)),
-      ),
+      remember(`${language.name} holds ${word}`, () => {
+        const passes = mayHold(word);
+        return all.filter((each) => {
+          if (each.language !== language) return false;
+          each.words ??= wordFilterOf(each.text);
+          return passes(each.words) && holdsWord(each.text, word);
+        });
+      }),
     about: (test, language) =>
       remember(test, () => all.filter(({ text }) => test(text))).filter((each) => each.language === language),
   };
