@@ -1,5 +1,5 @@
 import type { Fact } from "../code/flow/facts.ts";
-import { variableOf } from "../code/flow/scopes.ts";
+import { type Variable, variableOf } from "../code/flow/scopes.ts";
 import { receiverOf, unitOf } from "../code/flow/tree.ts";
 import type { Unit } from "../code/flow/unit.ts";
 import type { Flow } from "../code/flow/values.ts";
@@ -27,9 +27,6 @@ export type Clients = {
   /** The clients that code in this file may be using, where nothing says which. */
   near(file: string): Draft[];
 };
-
-/** Variables between an import and its use. */
-const MAX_ALIASES = 4;
 
 /** Finds every client, whether or not a changed value comes from it: an upgrade moves them all. */
 export function findClients(
@@ -126,7 +123,7 @@ export function findClients(
 
   for (const call of units
     .flatMap((unit) => unit.all("call"))
-    .filter(({ callee }) => isFromSdk(flow, callee, 0))) {
+    .filter(({ callee }) => isFromSdk(flow, callee, new Set()))) {
     for (const value of flow.evaluate(call).filter(isApi)) {
       if (value.role === "sdk" && value.sender?.kind === "made") ofSender(value.sender, call);
     }
@@ -166,14 +163,18 @@ function byVersion(pins: Pin[]): Pin[][] {
 }
 
 /** Whether a callee is spelled from an import of the SDK. A client made any other way is found through its calls. */
-function isFromSdk(flow: Flow, fact: Fact, hops: number): boolean {
+function isFromSdk(flow: Flow, fact: Fact, seen: Set<Variable>): boolean {
   if (fact.kind === "import" || fact.kind === "global") {
     const names = fact.kind === "import" ? [fact.module] : fact.candidates;
     return names.some((name) => flow.domain.outside(name, unitOf(fact)));
   }
   let parts = [receiverOf(fact)];
   if (fact.kind === "or") parts = [fact.left, fact.right];
-  if (fact.kind === "name")
-    parts = hops < MAX_ALIASES ? (variableOf(fact)?.assignments.map(({ value }) => value) ?? []) : [];
-  return parts.some((part) => part && isFromSdk(flow, part, hops + Number(fact.kind === "name")));
+  if (fact.kind === "name") {
+    const variable = variableOf(fact);
+    if (!variable || seen.has(variable)) return false;
+    seen.add(variable);
+    parts = variable.assignments.map(({ value }) => value);
+  }
+  return parts.some((part) => part && isFromSdk(flow, part, seen));
 }

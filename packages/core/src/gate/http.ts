@@ -84,8 +84,11 @@ export function httpRequests(
     return (isWhole ? [url] : bases.map((base) => [...base, { text: "/" }, ...url])).flatMap((pieces) => {
       const located = locate(flow, catalog, pieces, callee.isSdk === true);
       if (!located) return [];
-      return operationsAt(catalog, located.path, routeMethod ? [routeMethod] : methods).flatMap(
-        ({ operation, last }) => ({
+      const verbs = routeMethod ? [routeMethod] : methods;
+      const question = `${catalog.usage.keyword} serves ${verbs} ${located.path}`;
+      return flow.program
+        .remember(question, () => operationsAt(catalog, located.path, verbs))
+        .flatMap(({ operation, last }) => ({
           operation,
           url: placeOf(pieces, last) ?? { fact: call.fact, at: call.fact.callee },
           doubtful: located.doubtful || (methods.length === 0 && !routeMethod),
@@ -96,8 +99,7 @@ export function httpRequests(
           ].flatMap(fieldsIn),
           settings: [...call.fact.args, ...(callee.made?.fact.args ?? [])],
           isParsed: names.some((name) => /^(\$fetch|ofetch|paginate)$/.test(name)),
-        }),
-      );
+        }));
     });
   });
 }
@@ -130,11 +132,9 @@ function locate(
   return { path: url.slice(1), doubtful: !flow.domain.isTelling(first.name ?? "") };
 }
 
-function operationsAt(
-  { atlas, usage }: Catalog,
-  path: string,
-  methods: string[],
-): { operation: string; last: string }[] {
+type Match = { operation: string; last: string };
+
+function operationsAt({ atlas, usage }: Catalog, path: string, methods: string[]): Match[] {
   const prefixes = usage.baseUrls.map((base) => base.replace(/^https?:\/\/[^/]*/, "").replace(/\/$/, ""));
   const paths = [
     path,

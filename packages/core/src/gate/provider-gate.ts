@@ -18,7 +18,7 @@ import { planUpgrade } from "./upgrade-plan.ts";
 
 export type Gated = { provider: ProviderRun; results: Result[]; notes: string[] };
 
-type Subject = {
+export type Subject = {
   provider: Provider;
   atlas: Atlas;
   run: ProviderRun;

@@ -1,5 +1,6 @@
 import { listFiles } from "../code/files.ts";
-import { loadProgram } from "../code/flow/program.ts";
+import { loadProgram, type Program } from "../code/flow/program.ts";
+import { gateCache } from "../gate/gate-cache.ts";
 import { gateProvider } from "../gate/provider-gate.ts";
 import { providerNamed } from "../providers/registry.ts";
 import type { Stage } from "../run/context.ts";
@@ -11,13 +12,13 @@ import { resultsOf } from "./spec-diff.ts";
 export const versionGate: Stage = async (run, context) => {
   if (run.providers.length === 0) return run;
   const list = await listFiles(context);
-  const repository = { repo: context.repo, list, program: await loadProgram(context.repo, list) };
+  const remembered = gateCache(list, context);
+  let program: Program | undefined;
   let current = run;
   for (const entry of run.providers) {
     const provider = providerNamed(entry.name, context.config);
     const timeline = await provider.api.timeline(context, provider.api.versioned ? entry.target : undefined);
     const isOwn = ({ group, change }: Result): boolean => group === entry.name && change !== undefined;
-    context.progress(`${entry.title}: searching ${list.sources.length} files`);
     const subject = {
       provider,
       atlas: timeline.atlas,
@@ -26,7 +27,11 @@ export const versionGate: Stage = async (run, context) => {
       resultsUpTo: (target: string) => resultsOf(entry.name, timeline, target),
       request: requestOf(run.job, context.config, entry.name),
     };
-    const gated = await gateProvider(repository, subject, context);
+    const gated = await remembered(subject, async () => {
+      context.progress(`${entry.title}: searching ${list.sources.length} files`);
+      program ??= await loadProgram(context.repo, list);
+      return gateProvider({ repo: context.repo, list, program }, subject, context);
+    });
     current = {
       ...current,
       providers: current.providers.map((each) => (each === entry ? gated.provider : each)),

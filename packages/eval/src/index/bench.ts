@@ -58,6 +58,7 @@ async function compare(original: string, work: string, options: Options): Promis
       cold: cold(repo),
       update: { ...cold(repo), prepare: () => appendFileSync(join(repo, middling.path), "\n") },
       migrate,
+      again: migrate,
       large: cold(large),
       start: { argv: [process.execPath, "--eval", ""] },
     },
@@ -68,14 +69,16 @@ async function compare(original: string, work: string, options: Options): Promis
     "universal-ctags": "universal-ctags",
     cold: "Cold `index`",
     update: "`index` after one changed file",
-    migrate: "Warm `migrate --no-install`",
+    migrate: "`migrate --no-install` after one changed file",
+    again: "The same, with nothing changed",
     large: `Cold \`index\` of ${options.copies} copies`,
     start: "Node, doing nothing",
   };
   const ratios: [string, number][] = [
     ["Cold, to universal-ctags", taken.cold.seconds / taken["universal-ctags"].seconds],
     ["Update, to cold", taken.update.seconds / taken.cold.seconds],
-    ["Warm migrate, to cold", taken.migrate.seconds / taken.cold.seconds],
+    ["Migrate after a change, to cold", taken.migrate.seconds / taken.cold.seconds],
+    ["Migrate with nothing changed, to cold", taken.again.seconds / taken.cold.seconds],
     [`${options.copies} copies, to one: time`, taken.large.seconds / taken.cold.seconds],
     [`${options.copies} copies, to one: memory`, taken.large.peakMiB / taken.cold.peakMiB],
   ];

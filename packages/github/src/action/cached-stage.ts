@@ -15,7 +15,7 @@ const MAX_FOLDER_BYTES = 512 * 1024 * 1024;
 const FOLDERS: Record<CoreStageName, string[]> = {
   "index-repo": ["index"],
   "spec-diff": ["surfaces"],
-  "version-gate": ["index", "surfaces", "facts"],
+  "version-gate": ["index", "surfaces", "facts", "gate"],
   "generate-patch": ["index", "surfaces", "facts", "baselines", "model"],
   "impact-review": ["index", "surfaces", "facts", "baselines"],
 };

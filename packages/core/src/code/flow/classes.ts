@@ -181,9 +181,12 @@ export function subclassesOf(flow: Flow, base: Class, word: string): Class[] {
   const extending = new RegExp(
     `\\b(?:class|include|use)\\b[^{;]{0,200}?[\\s(,:.\\\\]${base.name.replace(/\W/g, "\\$&")}\\b`,
   );
+  const { name } = base;
   return flow.program
-    .holding(base.name, language)
-    .filter(({ text }) => text.includes(word) && extending.test(text))
+    .remember(`${language.name} extends ${name}`, () =>
+      flow.program.holding(name, language).filter(({ text }) => extending.test(text)),
+    )
+    .filter(({ text }) => text.includes(word))
     .flatMap(({ file }) => flow.program.unit(file)?.all("class") ?? [])
     .filter((each) => each !== base && descendsFrom(flow, each, base));
 }
