@@ -15,9 +15,9 @@ const MAX_FOLDER_BYTES = 512 * 1024 * 1024;
 const FOLDERS: Record<CoreStageName, string[]> = {
   "index-repo": ["index"],
   "spec-diff": ["surfaces"],
-  "version-gate": ["index", "surfaces", "facts", "gate"],
-  "generate-patch": ["index", "surfaces", "facts", "baselines", "model"],
-  "impact-review": ["index", "surfaces", "facts", "baselines"],
+  "version-gate": ["index", "surfaces", "gate"],
+  "generate-patch": ["index", "surfaces", "baselines", "model"],
+  "impact-review": ["index", "surfaces", "baselines"],
 };
 
 /** Runs a stage between a restore and a save. A cache that fails costs time and nothing else. */
