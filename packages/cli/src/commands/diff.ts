@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { setFlagsFromString } from "node:v8";
 import { type Command, Option } from "commander";
 import { type CommonOptions, checkoutOf, newCommand, print } from "../command.ts";
 
@@ -29,6 +30,8 @@ export const command: Command = newCommand("diff", "list the changes between two
     (text) => text.split(","),
   )
   .action(async (old: string, next: string, options: Options) => {
+    // Nearly all that a spec's reading makes is kept, so a young generation that grows slowly only copies it about.
+    setFlagsFromString("--semi-space-growth-factor=32");
     const context = checkoutOf(options);
     const [{ compareSpecs }, { changeList, failing }] = await Promise.all([
       import("@driftpatch/core/providers/spec-comparison"),

@@ -21,7 +21,12 @@ export function signatureOf(value: Raw): string | undefined {
     if (key === "$ref") refers = true;
     else isShaped ||= shaping.has(key);
     if (typeof given === "object" && key !== "enum") return undefined;
-    signature += `${key} ${key === "type" || key === "format" ? given : JSON.stringify(given)}\n`;
+    signature += `${key} ${isBare(key, given) ? given : JSON.stringify(given)}\n`;
   }
   return (refers ? !isShaped : isScalar) ? signature : undefined;
+}
+
+/** Values that cannot be mistaken for one of another type, and need no quoting. */
+function isBare(key: string, given: unknown): boolean {
+  return typeof given !== "string" ? key !== "enum" : key === "type" || key === "format" || key === "$ref";
 }
