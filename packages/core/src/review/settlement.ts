@@ -18,7 +18,7 @@ export function settle(result: Result, all: readonly Settled[]): Result {
     const loss = site.verdict === "patched" && nearest(own, site)?.loss;
     return loss ? { ...site, verdict: "left", reason: loss.reason } : site;
   });
-  const blockers = kept.flatMap((fix) => fix.blockers);
+  const blockers = [...new Set(kept.flatMap((fix) => fix.blockers))];
   const failure =
     losses.find(({ outcome }) => outcome === "errored") ?? (kept.length === 0 ? losses[0] : undefined);
   if (own.length === 0 || result.outcome) return { ...result, sites };

@@ -55,18 +55,31 @@ export function recorded(failures: readonly SeenFailure[]): Failure[] {
   return failures.slice(0, MAX_RECORDED_FAILURES).map(({ spot: _spot, ...failure }) => failure);
 }
 
+/** Each file's first failure, then each one's second, so that one file with many hides no other. */
+function inTurns(failures: readonly Failure[]): Failure[] {
+  const counts = new Map<string | undefined, number>();
+  const ranked = failures.map((failure) => {
+    const turn = counts.get(failure.file) ?? 0;
+    counts.set(failure.file, turn + 1);
+    return { failure, turn };
+  });
+  return ranked.sort((a, b) => a.turn - b.turn).map(({ failure }) => failure);
+}
+
 /** One sentence for each failure, the first few only. */
 export function sentencesOf(failures: readonly Failure[]): string[] {
   const quoted = (text: string): string => `\`${text.replaceAll("`", "'")}\``;
-  const sentences = failures.slice(0, MAX_NAMED_FAILURES).map(({ id, check, test, file, line, message }) => {
-    const said = (message.split("\n")[0] ?? "").slice(0, 300);
-    if (id === "install") return message;
-    if (id === check && !test) return `${quoted(check)}: ${said}`;
-    const what = test
-      ? `The test ${quoted(id)} fails`
-      : `${quoted(line ? `${file}:${line}` : (file ?? id))} fails ${quoted(check)}`;
-    return `${what}: ${quoted(said)}.`;
-  });
+  const sentences = inTurns(failures)
+    .slice(0, MAX_NAMED_FAILURES)
+    .map(({ id, check, test, file, line, message }) => {
+      const said = (message.split("\n")[0] ?? "").slice(0, 300);
+      if (id === "install") return message;
+      if (id === check && !test) return `${quoted(check)}: ${said}`;
+      const what = test
+        ? `The test ${quoted(id)} fails`
+        : `${quoted(line ? `${file}:${line}` : (file ?? id))} fails ${quoted(check)}`;
+      return `${what}: ${quoted(said)}.`;
+    });
   const rest = failures.length - sentences.length;
   return rest > 0
     ? [...sentences, `There ${rest === 1 ? "is 1 more new failure" : `are ${rest} more new failures`}.`]
