@@ -30,8 +30,8 @@ export const command: Command = newCommand("diff", "list the changes between two
     (text) => text.split(","),
   )
   .action(async (old: string, next: string, options: Options) => {
-    // Nearly all that a spec's reading makes is kept, so a young generation that grows slowly only copies it about.
-    setFlagsFromString("--semi-space-growth-factor=32");
+    // A diff keeps nearly all that it allocates, and ends before inlined code would repay its compilation.
+    setFlagsFromString("--semi-space-growth-factor=32 --no-turbo-inlining");
     const context = checkoutOf(options);
     const [{ compareSpecs }, { changeList, failing }] = await Promise.all([
       import("@driftpatch/core/providers/spec-comparison"),
