@@ -1,9 +1,10 @@
 import { gunzipSync } from "node:zlib";
 import { CORE_SCHEMA, load, mergeTag, YAMLException } from "js-yaml";
 import { type ParseError, parse as parseLeniently } from "jsonc-parser";
+import { positionAt } from "../../code/source.ts";
 import { InputError, messageOf } from "../../run/errors.ts";
 import { decodeText, withoutTabIndents } from "../../run/text-file.ts";
-import { childPointer, positionAt, positionsOf } from "./pointer.ts";
+import { childPointer, positionsOf } from "./pointer.ts";
 
 /** Five times GitHub's description, the largest in common use. */
 export const MOST_SPEC_BYTES = 64 * 2 ** 20;

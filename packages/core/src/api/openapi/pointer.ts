@@ -1,4 +1,5 @@
 import { EVENT_ID, getScalarValue, parseEvents } from "js-yaml";
+import { positionAt } from "../../code/source.ts";
 
 export type Position = { line: number; column: number };
 
@@ -15,12 +16,6 @@ export function keysOf(pointer: string): string[] {
     .split("/")
     .slice(1)
     .map((key) => key.replaceAll("~1", "/").replaceAll("~0", "~"));
-}
-
-export function positionAt(text: string, offset: number): Position {
-  let line = 1;
-  for (let at = text.indexOf("\n"); at >= 0 && at < offset; at = text.indexOf("\n", at + 1)) line++;
-  return { line, column: offset - (offset > 0 ? text.lastIndexOf("\n", offset - 1) : -1) };
 }
 
 /** Where each JSON pointer stands in a JSON or YAML text, or its nearest ancestor that the text has. */

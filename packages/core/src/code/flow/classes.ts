@@ -177,15 +177,15 @@ export function overridesOf(flow: Flow, fn: FactOf<"function">): Value[] {
 /** Those in files that hold `word`. */
 export function subclassesOf(flow: Flow, base: Class, word: string): Class[] {
   const { language } = unitOf(base);
-  if (!base.name) return [];
-  const extending = new RegExp(
-    `\\b(?:class|include|use)\\b[^{;]{0,200}?[\\s(,:.\\\\]${base.name.replace(/\W/g, "\\$&")}\\b`,
-  );
   const { name } = base;
+  if (!name) return [];
   return flow.program
-    .remember(`${language.name} extends ${name}`, () =>
-      flow.program.holding(name, language).filter(({ text }) => extending.test(text)),
-    )
+    .remember(`${language.name} extends ${name}`, () => {
+      const extending = new RegExp(
+        `\\b(?:class|include|use)\\b[^{;]{0,200}?[\\s(,:.\\\\]${name.replace(/\W/g, "\\$&")}\\b`,
+      );
+      return flow.program.holding(name, language).filter(({ text }) => extending.test(text));
+    })
     .filter(({ text }) => text.includes(word))
     .flatMap(({ file }) => flow.program.unit(file)?.all("class") ?? [])
     .filter((each) => each !== base && descendsFrom(flow, each, base));
