@@ -1,10 +1,10 @@
 import type { Fact, FactEntry, FactOf, MemberForm, Span, TypeFact } from "../code/flow/facts/facts.ts";
-import type { Node } from "../code/parser.ts";
+import { children, field, type Syntax } from "../code/syntax.ts";
 
 /** What the readers of Python, Ruby, PHP, Go and Java build their facts with. */
 
-export function spanOf(node: Node): Span {
-  return { start: node.startIndex, end: node.endIndex };
+export function spanOf(node: Syntax): Span {
+  return { start: node.start, end: node.end };
 }
 
 /** A fact's span alone, for a fact that takes its place. */
@@ -12,22 +12,22 @@ export function over({ start, end }: Span): Span {
   return { start, end };
 }
 
-export function partsOf(node: Node | null | undefined): Node[] {
-  return node?.namedChildren.filter((child) => !child.type.endsWith("comment")) ?? [];
+export function partsOf(node: Syntax | undefined): Syntax[] {
+  return children(node).filter(({ named, type }) => named && !type.endsWith("comment"));
 }
 
-export function partOfType(node: Node | null | undefined, ...types: string[]): Node | undefined {
-  return node?.namedChildren.find((child) => types.includes(child.type));
+export function partOfType(node: Syntax | undefined, ...types: string[]): Syntax | undefined {
+  return children(node).find(({ named, type }) => named && types.includes(type));
 }
 
-export function textOf(node: Node | null | undefined, field: string): string {
-  return node?.childForFieldName(field)?.text ?? "";
+export function textOf(node: Syntax | undefined, name: string): string {
+  return field(node, name)?.text ?? "";
 }
 
-export type Rules<Scope> = Record<string, (node: Node, scope: Scope) => Fact>;
+export type Rules<Scope> = Record<string, (node: Syntax, scope: Scope) => Fact>;
 
 /** Reads a node by the rule for its type. With no rule its children are read, so nothing in it is lost. */
-export function readNode<Scope>(rules: Rules<Scope>, node: Node | null | undefined, scope: Scope): Fact {
+export function readNode<Scope>(rules: Rules<Scope>, node: Syntax | undefined, scope: Scope): Fact {
   if (!node) return { kind: "other", parts: [], start: 0, end: 0 };
   const rule = rules[node.type];
   if (rule) return rule(node, scope);
@@ -37,22 +37,22 @@ export function readNode<Scope>(rules: Rules<Scope>, node: Node | null | undefin
   );
 }
 
-type Reads<Scope> = { read(node: Node | null | undefined, scope: Scope): Fact };
+type Reads<Scope> = { read(node: Syntax | undefined, scope: Scope): Fact };
 
-export const factAt = <Scope extends Reads<Scope>>(node: Node, field: string, scope: Scope): Fact =>
-  scope.read(node.childForFieldName(field), scope);
-export const factIfAt = <Scope extends Reads<Scope>>(node: Node, field: string, scope: Scope) =>
-  node.childForFieldName(field) ? factAt(node, field, scope) : undefined;
-export const inner = <Scope extends Reads<Scope>>(node: Node, scope: Scope): Fact =>
+export const factAt = <Scope extends Reads<Scope>>(node: Syntax, name: string, scope: Scope): Fact =>
+  scope.read(field(node, name), scope);
+export const factIfAt = <Scope extends Reads<Scope>>(node: Syntax, name: string, scope: Scope) =>
+  field(node, name) ? factAt(node, name, scope) : undefined;
+export const inner = <Scope extends Reads<Scope>>(node: Syntax, scope: Scope): Fact =>
   scope.read(partsOf(node)[0], scope);
-export const all = <Scope extends Reads<Scope>>(node: Node | null | undefined, scope: Scope): Fact[] =>
+export const all = <Scope extends Reads<Scope>>(node: Syntax | undefined, scope: Scope): Fact[] =>
   partsOf(node).map((part) => scope.read(part, scope));
 
 /** A loop or a `try`: each of its parts may not run. */
-export const optionalParts = <Scope extends Reads<Scope>>(node: Node, scope: Scope): Fact[] =>
+export const optionalParts = <Scope extends Reads<Scope>>(node: Syntax, scope: Scope): Fact[] =>
   all(node, scope).map((part) => optional(part, [part]));
 
-export function leaving<Scope extends Reads<Scope>>(node: Node, scope: Scope): Fact {
+export function leaving<Scope extends Reads<Scope>>(node: Syntax, scope: Scope): Fact {
   return { kind: "exit", value: other(spanOf(node), all(node, scope)), ...spanOf(node) };
 }
 
@@ -61,8 +61,8 @@ export function forEach<Scope>(types: string, rule: Rules<Scope>[string]): Rules
   return Object.fromEntries(types.split(" ").map((type) => [type, rule]));
 }
 
-export const scalar = (node: Node): Fact => ({ kind: "scalar", ...spanOf(node) });
-export const nothing = (node: Node): Fact => ({ kind: "null", ...spanOf(node) });
+export const scalar = (node: Syntax): Fact => ({ kind: "scalar", ...spanOf(node) });
+export const nothing = (node: Syntax): Fact => ({ kind: "null", ...spanOf(node) });
 export const other = (span: Span, parts: Fact[]): Fact => ({ kind: "other", parts, ...over(span) });
 export const named = (span: Span, name: string): Fact => ({ kind: "name", name, ...over(span) });
 export const self = (span: Span): Fact => ({ kind: "self", ...over(span) });
@@ -72,7 +72,7 @@ export const not = (of: Fact): Fact => ({ kind: "not", of, ...over(of) });
 export const block = (span: Span, body: Fact[]): Fact => ({ kind: "block", body, ...over(span) });
 export const returned = (value: Fact): Fact => ({ kind: "return", value, ...over(value) });
 
-export function scoped(node: Node, body: Fact[]): Fact {
+export function scoped(node: Syntax, body: Fact[]): Fact {
   return { kind: "block", body, scoped: true, ...spanOf(node) };
 }
 
@@ -161,7 +161,7 @@ export function textFact(span: Span, parts: Fact[]): Fact {
   };
 }
 
-export function literal(node: Node): FactOf<"string"> {
+export function literal(node: Syntax): FactOf<"string"> {
   return { kind: "string", value: node.text, ...spanOf(node) };
 }
 
@@ -236,7 +236,7 @@ export function binary(span: Span, operator: string, left: Fact, right: Fact): F
   return block(span, [left, right, { kind: "scalar", ...over(span) }]);
 }
 
-export function ifThenElse<Scope extends Reads<Scope>>(node: Node, scope: Scope): Fact {
+export function ifThenElse<Scope extends Reads<Scope>>(node: Syntax, scope: Scope): Fact {
   const [test, yes] = [factAt(node, "condition", scope), factAt(node, "consequence", scope)];
   return { kind: "branch", test, yes, no: factIfAt(node, "alternative", scope), ...spanOf(node) };
 }
@@ -250,7 +250,7 @@ export function branches(span: Span, arms: { test?: Fact; body: Fact }[]): Fact 
   return chain ?? other(span, []);
 }
 
-export function switchOn(node: Node, subject: Fact, cases: FactOf<"switch">["cases"]): Fact {
+export function switchOn(node: Syntax, subject: Fact, cases: FactOf<"switch">["cases"]): Fact {
   return { kind: "switch", subject, cases, ...spanOf(node) };
 }
 

@@ -13,7 +13,6 @@ import type {
   Written,
 } from "../code/printer.ts";
 import type { Step } from "../run/record/change.ts";
-import { partsOf } from "./fact-forms.ts";
 
 /** In the comment of every helper that accepts both shapes. It is how a later run knows to leave one alone. */
 export const EITHER_SHAPE = "either shape";
@@ -72,7 +71,9 @@ export const field = (node: Node | null | undefined, name: string): Node | undef
   node?.childForFieldName(name) ?? undefined;
 export const isField = (node: Node, name: string): boolean => field(node.parent, name)?.id === node.id;
 
-export { partsOf };
+export function partsOf(node: Node | null | undefined): Node[] {
+  return node?.namedChildren.filter((child) => !child.type.endsWith("comment")) ?? [];
+}
 
 export function descendants(node: Node, types: string[]): Node[] {
   return node.descendantsOfType(types).filter((found): found is Node => !!found);

@@ -5,6 +5,7 @@ import { type Program, type Source, searching } from "../code/flow/program.ts";
 import type { Language } from "../code/language.ts";
 import { type Grammar, loadParser, ParserCrash, parseWith, type Tree } from "../code/parser.ts";
 import { isUndecoded, UNDECODABLE } from "../code/source.ts";
+import { nodesOf } from "../code/tree-memory.ts";
 import { languageOf } from "../languages/registry.ts";
 import { groupBy, memoized } from "../run/collections.ts";
 import type { FileList } from "./files.ts";
@@ -39,8 +40,10 @@ export async function loadProgram(
     const parser = parsers.get(grammar);
     let tree: Tree | undefined;
     try {
-      tree = failures.has(file) ? undefined : parser && parseWith(parser, reader.prepare?.(code) ?? code);
-      if (tree) [facts, isDamaged] = [reader.read(tree.rootNode, code), tree.rootNode.hasError];
+      const prepared = reader.prepare?.(code) ?? code;
+      tree = failures.has(file) ? undefined : parser && parseWith(parser, prepared);
+      const [root] = tree ? nodesOf(tree.rootNode, prepared, { tokens: true }) : [];
+      if (tree && root) [facts, isDamaged] = [reader.read(root), tree.rootNode.hasError];
       else if (!failures.has(file)) failures.set(file, "It cannot be parsed.");
     } catch (error) {
       if (!(error instanceof RangeError || error instanceof ParserCrash)) throw error;

@@ -1,5 +1,5 @@
-import type { Syntax } from "../code/index/syntax.ts";
 import type { Range } from "../code/printer.ts";
+import type { Syntax } from "../code/syntax.ts";
 import { isTestFile } from "../code/test-files.ts";
 import type { FileChange } from "../patch/edits.ts";
 import { type Hunk, hunksOf, type LineSpan } from "../patch/hunks.ts";

@@ -1,7 +1,7 @@
-import type { Syntax } from "../code/index/syntax.ts";
-import { nodesOf } from "../code/index/tree-memory.ts";
 import type { LanguageName } from "../code/language.ts";
 import type { Range } from "../code/printer.ts";
+import type { Syntax } from "../code/syntax.ts";
+import { nodesOf } from "../code/tree-memory.ts";
 import { withFileTree } from "../languages/registry.ts";
 import { MAX_SOURCE_BYTES } from "../repository/files.ts";
 

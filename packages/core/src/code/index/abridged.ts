@@ -1,4 +1,4 @@
-import type { Syntax } from "./syntax.ts";
+import type { Syntax } from "../syntax.ts";
 
 /** A name in a part that was cut. */
 export type OmittedUse = { at: number; line: number; name: string; receiver: string; flags: number };

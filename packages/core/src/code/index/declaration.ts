@@ -1,4 +1,4 @@
-import type { Syntax } from "./syntax.ts";
+import type { Syntax } from "../syntax.ts";
 
 /** Enough for a map or a prompt to show what a definition is. The file has the rest. */
 const MAX_SIGNATURE = 200;

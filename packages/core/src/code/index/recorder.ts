@@ -1,4 +1,5 @@
 import { memoized } from "../../run/collections.ts";
+import { field, type Syntax } from "../syntax.ts";
 import type { OmittedUse } from "./abridged.ts";
 import { commentAbove, docOf, signatureOf } from "./declaration.ts";
 import {
@@ -20,7 +21,6 @@ import {
   type Recorder,
   type SymbolReader,
 } from "./symbols.ts";
-import { field, type Syntax } from "./syntax.ts";
 
 /** A longer receiver is an expression, not the path of a module or class. */
 const MAX_RECEIVER = 120;

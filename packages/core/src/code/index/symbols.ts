@@ -1,5 +1,5 @@
+import type { Syntax } from "../syntax.ts";
 import type { Abridged } from "./abridged.ts";
-import type { Syntax } from "./syntax.ts";
 
 export const definitionKinds = [
   "function",

@@ -1,5 +1,5 @@
 import type { DefinitionKind, Recorder, SymbolReader } from "../../code/index/symbols.ts";
-import { children, descendants, field, type Syntax } from "../../code/index/syntax.ts";
+import { children, descendants, field, type Syntax } from "../../code/syntax.ts";
 
 function declare(node: Syntax, kind: DefinitionKind, out: Recorder, body?: Syntax, qualifier?: string): void {
   // The comment of a lone spec stands above its `type`, `var` or `const`.

@@ -1,5 +1,5 @@
 import type { DefinitionKind, Recorder, SymbolReader } from "../../code/index/symbols.ts";
-import { childOfType, children, field, type Syntax } from "../../code/index/syntax.ts";
+import { childOfType, children, field, type Syntax } from "../../code/syntax.ts";
 
 const isVisible = (node: Syntax | undefined, out: Recorder): boolean =>
   !/\bprivate\b/.test(out.text(childOfType(node, "modifiers")));

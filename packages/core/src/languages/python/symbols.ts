@@ -1,5 +1,5 @@
 import type { DefinitionKind, Recorder, SymbolReader } from "../../code/index/symbols.ts";
-import { childOfType, children, descendants, field, type Syntax } from "../../code/index/syntax.ts";
+import { childOfType, children, descendants, field, type Syntax } from "../../code/syntax.ts";
 
 const LOADER = /^(?:importlib\.)?import_module$|^__import__$/;
 const isPublic = (name: string): boolean => !name.startsWith("_") || name.endsWith("__");

@@ -1,5 +1,5 @@
 import type { DefinitionKind, Recorder, SymbolReader } from "../../code/index/symbols.ts";
-import { childOfType, children, field, type Syntax } from "../../code/index/syntax.ts";
+import { childOfType, children, field, type Syntax } from "../../code/syntax.ts";
 
 const REQUIRE = /^(?:require|require_relative|require_dependency|load|autoload)$/;
 const ACCESSOR = /^attr_(?:reader|writer|accessor)$/;

@@ -2,10 +2,10 @@ import { restoreOffsets } from "../../code/index/abridged.ts";
 import { definitionsOf, emptyEntry, type IndexEntry, usesOf } from "../../code/index/entry.ts";
 import { record } from "../../code/index/recorder.ts";
 import type { Definition, Import, Reference, SymbolReader } from "../../code/index/symbols.ts";
-import type { Syntax } from "../../code/index/syntax.ts";
-import { nodesOf } from "../../code/index/tree-memory.ts";
 import { type Grammar, ParserCrash, withTree } from "../../code/parser.ts";
 import { isUndecoded } from "../../code/source.ts";
+import type { Syntax } from "../../code/syntax.ts";
+import { nodesOf } from "../../code/tree-memory.ts";
 import { languageOf } from "../../languages/registry.ts";
 
 export type Outline = {

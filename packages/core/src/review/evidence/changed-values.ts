@@ -1,5 +1,5 @@
 import { diffArrays } from "diff";
-import type { Syntax } from "../../code/index/syntax.ts";
+import type { Syntax } from "../../code/syntax.ts";
 import { nodesIn } from "../patched-file.ts";
 import { childAt, closest, isCall, isComment, isFunction } from "../syntax.ts";
 import type { ChangedLines } from "./places.ts";

@@ -1,5 +1,5 @@
-import type { Syntax } from "../../code/index/syntax.ts";
 import type { LanguageName } from "../../code/language.ts";
+import type { Syntax } from "../../code/syntax.ts";
 import { newSyntaxError } from "../../languages/syntax-errors.ts";
 import { nodesWithin } from "../patched-file.ts";
 import { childAt, isFunction } from "../syntax.ts";

@@ -1,5 +1,5 @@
-import type { Syntax } from "../../code/index/syntax.ts";
 import type { Range } from "../../code/printer.ts";
+import type { Syntax } from "../../code/syntax.ts";
 import { newSyntaxError } from "../../languages/syntax-errors.ts";
 import type { Hunk, LineSpan } from "../../patch/hunks.ts";
 import { once } from "../../run/collections.ts";

@@ -1,5 +1,5 @@
-import type { Syntax } from "../../code/index/syntax.ts";
 import type { Range } from "../../code/printer.ts";
+import type { Syntax } from "../../code/syntax.ts";
 import { rangeOfLines } from "../patched-file.ts";
 import {
   childAt,

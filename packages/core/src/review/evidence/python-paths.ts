@@ -1,5 +1,5 @@
-import type { Syntax } from "../../code/index/syntax.ts";
 import type { Range } from "../../code/printer.ts";
+import type { Syntax } from "../../code/syntax.ts";
 import { childAt, overlaps, type Parsed, partsOf, within } from "../syntax.ts";
 
 /** A changed read, and the paths that it follows, written with attributes. */

@@ -1,5 +1,5 @@
-import type { Syntax } from "../../code/index/syntax.ts";
 import { readSource } from "../../code/source.ts";
+import type { Syntax } from "../../code/syntax.ts";
 import { isTestFile } from "../../code/test-files.ts";
 import type { FileChange } from "../../patch/edits.ts";
 import type { CodeIndex } from "../../repository/index/code-index.ts";

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
-import type { Syntax } from "../../code/index/syntax.ts";
 import { readBytes } from "../../code/source.ts";
+import type { Syntax } from "../../code/syntax.ts";
 import { languageOf } from "../../languages/registry.ts";
 import { submoduleOf } from "../../repository/index/unit.ts";
 import { memoized, memoizedWeakly } from "../../run/collections.ts";

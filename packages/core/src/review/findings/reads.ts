@@ -1,4 +1,4 @@
-import type { Syntax } from "../../code/index/syntax.ts";
+import type { Syntax } from "../../code/syntax.ts";
 import type { Hunk } from "../../patch/hunks.ts";
 import { memoizedWeakly } from "../../run/collections.ts";
 import type { Change } from "../../run/record/change.ts";

@@ -1,6 +1,6 @@
 import { parse } from "jsonc-parser";
-import type { Syntax } from "../../code/index/syntax.ts";
 import { objectOf } from "../../code/json-file.ts";
+import type { Syntax } from "../../code/syntax.ts";
 import type { Finding } from "../../run/record/review.ts";
 import { added, type PatchedFile } from "../patched-file.ts";
 import { childAt, isComment, partsOf } from "../syntax.ts";

@@ -1,4 +1,4 @@
-import type { Syntax } from "../../code/index/syntax.ts";
+import type { Syntax } from "../../code/syntax.ts";
 import { groupBy } from "../../run/collections.ts";
 import type { Finding } from "../../run/record/review.ts";
 import { childAt, closest, isCall, isFunction, memberName, type Parsed, parse, partsOf } from "../syntax.ts";

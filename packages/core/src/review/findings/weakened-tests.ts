@@ -1,4 +1,4 @@
-import type { Syntax } from "../../code/index/syntax.ts";
+import type { Syntax } from "../../code/syntax.ts";
 import type { Finding } from "../../run/record/review.ts";
 import { added, type PatchedFile, reversed } from "../patched-file.ts";
 import { childAt, isCall } from "../syntax.ts";

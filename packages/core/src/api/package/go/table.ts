@@ -1,7 +1,7 @@
 import { posix } from "node:path";
-import { children, descendants, field, type Syntax } from "../../../code/index/syntax.ts";
-import { nodesOf } from "../../../code/index/tree-memory.ts";
 import { withTree } from "../../../code/parser.ts";
+import { children, descendants, field, type Syntax } from "../../../code/syntax.ts";
+import { nodesOf } from "../../../code/tree-memory.ts";
 import { publishedFiles } from "../../../ecosystems/registry-clients.ts";
 import type { Checkout } from "../../../run/checkout.ts";
 import { memoized } from "../../../run/collections.ts";

@@ -1,4 +1,4 @@
-import type { Node } from "../../parser.ts";
+import type { Syntax } from "../../syntax.ts";
 
 /**
  * A file as a tree in one small language. A reader only translates syntax: the engine works out
@@ -142,8 +142,8 @@ export type FactOf<Kind extends Fact["kind"]> = Fact & { kind: Kind };
 export type FactReader = {
   /** The text to parse, of the same length, where the grammar would misread the real one. */
   prepare?(code: string): string;
-  /** The file's top-level facts. `text` is what was parsed. */
-  read(root: Node, text: string): Fact[];
+  /** The file's top-level facts. */
+  read(root: Syntax): Fact[];
   /** What other files see: what is exported, every top-level name, or that and the folder shares them (Go). */
   exports: "explicit" | "top-level" | "folder";
   /** A plain assignment to a name sets the nearest `outer` variable of that name if any, or is always `local` to its function. */

@@ -1,5 +1,5 @@
 import type { ClassForm, Fact, FactOf, Parameter, TypeFact } from "../../../code/flow/facts/facts.ts";
-import type { Node } from "../../../code/parser.ts";
+import { field, fields, type Syntax } from "../../../code/syntax.ts";
 import {
   all,
   assign,
@@ -16,7 +16,7 @@ import {
 } from "../../fact-forms.ts";
 
 export type Scope = {
-  read(node: Node | null | undefined, scope: Scope): Fact;
+  read(node: Syntax | undefined, scope: Scope): Fact;
   /** Import paths by the name they go under here. A variable of that name hides one until its block ends. */
   packages: Map<string, string>;
   /** Variables that a loop steps with `Next()`. */
@@ -29,7 +29,7 @@ export const innerScope = (scope: Scope): Scope => ({ ...scope, packages: new Ma
 
 const SCALAR = /^(string|bool|byte|rune|error|u?int\d*|float\d+)$/;
 
-export function typeOf(node: Node | null | undefined, scope: Scope): TypeFact {
+export function typeOf(node: Syntax | undefined, scope: Scope): TypeFact {
   if (!node) return { kind: "any" };
   switch (node.type) {
     case "pointer_type":
@@ -57,7 +57,7 @@ export function typeOf(node: Node | null | undefined, scope: Scope): TypeFact {
         ? { kind: "scalar" }
         : { kind: "named", name: named(spanOf(node), node.text) };
     case "function_type":
-      return { kind: "function", returns: typeOf(node.childForFieldName("result"), scope) };
+      return { kind: "function", returns: typeOf(field(node, "result"), scope) };
     case "parameter_list": {
       const of = parametersOf(node, scope).map((result): TypeFact => result.type ?? { kind: "any" });
       return of.length === 1 && of[0] ? of[0] : { kind: "tuple", of };
@@ -67,14 +67,13 @@ export function typeOf(node: Node | null | undefined, scope: Scope): TypeFact {
   }
 }
 
-function parametersOf(list: Node | null, scope: Scope): Parameter[] {
+function parametersOf(list: Syntax | undefined, scope: Scope): Parameter[] {
   return partsOf(list).flatMap((node) => {
-    const names = node
-      .childrenForFieldName("name")
-      .filter((name) => name.isNamed)
+    const names = fields(node, "name")
+      .filter((name) => name.named)
       .map((name) => name.text);
     return (names.length > 0 ? names : ["_"]).map((name): Parameter => {
-      const type = typeOf(node.childForFieldName("type"), scope);
+      const type = typeOf(field(node, "type"), scope);
       return node.type.startsWith("variadic")
         ? { name, rest: "list", type: { kind: "list", of: type } }
         : { name, type };
@@ -82,12 +81,12 @@ function parametersOf(list: Node | null, scope: Scope): Parameter[] {
   });
 }
 
-function functionOf(node: Node, outer: Scope): FactOf<"function"> {
-  const result = node.childForFieldName("result");
-  const parameters = parametersOf(node.childForFieldName("parameters"), outer);
+function functionOf(node: Syntax, outer: Scope): FactOf<"function"> {
+  const result = field(node, "result");
+  const parameters = parametersOf(field(node, "parameters"), outer);
   const results =
     result?.type === "parameter_list" ? parametersOf(result, outer).filter(({ name }) => name !== "_") : [];
-  const receiver = partsOf(node.childForFieldName("receiver"))[0];
+  const receiver = partsOf(field(node, "receiver"))[0];
   const scope = {
     ...innerScope(outer),
     iterators: new Set(outer.iterators),
@@ -110,14 +109,11 @@ function functionOf(node: Node, outer: Scope): FactOf<"function"> {
   };
 }
 
-function declaredType(spec: Node, scope: Scope): Fact {
-  const [name, type, span] = [textOf(spec, "name"), spec.childForFieldName("type"), spanOf(spec)];
+function declaredType(spec: Syntax, scope: Scope): Fact {
+  const [name, type, span] = [textOf(spec, "name"), field(spec, "type"), spanOf(spec)];
   const form: ClassForm = { name, bases: [], members: [] };
   for (const part of partsOf(type?.type === "struct_type" ? partsOf(type)[0] : type)) {
-    const [names, written] = [
-      part.childrenForFieldName("name").filter((one) => one.isNamed),
-      part.childForFieldName("type") ?? part,
-    ];
+    const [names, written] = [fields(part, "name").filter((one) => one.named), field(part, "type") ?? part];
     const embedded = names.length === 0 ? typeOf(written, scope) : undefined;
     if (embedded?.kind === "named") {
       form.bases.push(embedded.name);

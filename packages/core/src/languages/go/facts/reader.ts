@@ -1,5 +1,5 @@
 import type { Fact, FactReader, TypeFact } from "../../../code/flow/facts/facts.ts";
-import type { Node } from "../../../code/parser.ts";
+import { field, fields, type Syntax } from "../../../code/syntax.ts";
 import {
   all,
   assign,
@@ -38,22 +38,26 @@ import { definitionRules, innerScope, type Scope, typeOf } from "./definitions.t
 import { callOf, compositeOf, decodedBy } from "./values.ts";
 
 /** Call it after reading the value: in `sub, err := sub.Get(…)` the right side still means the package. */
-function bind(target: Node, value: Fact | undefined, scope: Scope, declares: boolean, type?: TypeFact): Fact {
+function bind(
+  target: Syntax,
+  value: Fact | undefined,
+  scope: Scope,
+  declares: boolean,
+  type?: TypeFact,
+): Fact {
   if (target.text === "_") return value ?? other(spanOf(target), []);
   if (!declares) return assign(scope.read(target, scope), value);
   scope.packages.delete(target.text);
   return assign(named(spanOf(target), target.text), value, { declares: "block", type });
 }
 
-function assignments(node: Node, scope: Scope): Fact {
+function assignments(node: Syntax, scope: Scope): Fact {
   const isSpec = node.type.endsWith("_spec");
-  const targets = isSpec
-    ? node.childrenForFieldName("name").filter((name) => name.isNamed)
-    : partsOf(node.childForFieldName("left"));
-  const sources = partsOf(node.childForFieldName(isSpec ? "value" : "right"));
+  const targets = isSpec ? fields(node, "name").filter((name) => name.named) : partsOf(field(node, "left"));
+  const sources = partsOf(field(node, isSpec ? "value" : "right"));
   const values = sources.map((source) => scope.read(source, scope));
-  const written = node.childForFieldName("type");
-  const set = (target: Node, value: Fact | undefined): Fact =>
+  const written = field(node, "type");
+  const set = (target: Syntax, value: Fact | undefined): Fact =>
     bind(
       target,
       value,
@@ -77,12 +81,12 @@ function assignments(node: Node, scope: Scope): Fact {
   );
 }
 
-function loop(node: Node, outer: Scope): Fact {
+function loop(node: Syntax, outer: Scope): Fact {
   const scope = innerScope(outer);
   const range = partOfType(node, "range_clause");
   if (!range) return optional(spanOf(node), all(node, scope), true);
   const each = element(factAt(range, "right", scope));
-  const [first, second] = partsOf(range.childForFieldName("left"));
+  const [first, second] = partsOf(field(range, "left"));
   // An iterator function yields the item first, and then an error.
   const target = second && !/^(err|e$)/i.test(second.text) ? second : first;
   return optional(
@@ -92,14 +96,14 @@ function loop(node: Node, outer: Scope): Fact {
   );
 }
 
-function valueSwitch(node: Node, outer: Scope): Fact {
+function valueSwitch(node: Syntax, outer: Scope): Fact {
   const scope = innerScope(outer);
-  const [before, subject] = [factAt(node, "initializer", scope), node.childForFieldName("value")];
-  let falling: Node[] = [];
+  const [before, subject] = [factAt(node, "initializer", scope), field(node, "value")];
+  let falling: Syntax[] = [];
   const cases = partsOf(node)
     .filter((arm) => arm.type.endsWith("_case"))
     .map((arm) => {
-      const values = [...falling, ...partsOf(arm.childForFieldName("value"))];
+      const values = [...falling, ...partsOf(field(arm, "value"))];
       const statements = partOfType(arm, "statement_list");
       falling = partOfType(statements, "fallthrough_statement") ? values : [];
       return {
@@ -114,16 +118,15 @@ function valueSwitch(node: Node, outer: Scope): Fact {
   return scoped(node, [before, branches(spanOf(node), arms)]);
 }
 
-function typeSwitch(node: Node, outer: Scope): Fact {
-  const [alias] = partsOf(node.childForFieldName("alias"));
+function typeSwitch(node: Syntax, outer: Scope): Fact {
+  const [alias] = partsOf(field(node, "alias"));
   return shared(factAt(node, "value", outer), (value) =>
     partsOf(node)
       .filter((arm) => arm.type.endsWith("_case"))
       .map((arm) => {
         const scope = innerScope(outer);
-        const of = arm
-          .childrenForFieldName("type")
-          .filter((type) => type.isNamed)
+        const of = fields(arm, "type")
+          .filter((type) => type.named)
           .map((type) => typeOf(type, scope));
         const narrowed = alias
           ? [bind(alias, of.length > 0 ? cast(value(), { kind: "union", of }) : value(), scope, true)]
@@ -155,10 +158,9 @@ const rules: Rules<Scope> = {
   statement_list: (node, scope) => block(spanOf(node), all(node, scope)),
   communication_case: (node, scope) => optional(spanOf(node), all(node, innerScope(scope)), true),
   variadic_argument: (node, scope) => spread(inner(node, scope)),
-  composite_literal: (node, scope) =>
-    compositeOf(node.childForFieldName("body"), node.childForFieldName("type"), scope),
+  composite_literal: (node, scope) => compositeOf(field(node, "body"), field(node, "type"), scope),
   type_assertion_expression: (node, scope) =>
-    cast(factAt(node, "operand", scope), typeOf(node.childForFieldName("type"), scope)),
+    cast(factAt(node, "operand", scope), typeOf(field(node, "type"), scope)),
   type_conversion_expression: (node, scope) => decodedBy(node, scope) ?? factAt(node, "operand", scope),
   index_expression: (node, scope) =>
     keyed(factAt(node, "operand", scope), factAt(node, "index", scope), "subscript", textOf(node, "index")),
@@ -166,7 +168,7 @@ const rules: Rules<Scope> = {
     binary(spanOf(node), textOf(node, "operator"), factAt(node, "left", scope), factAt(node, "right", scope)),
 
   selector_expression(node, scope) {
-    const [operand, name] = [node.childForFieldName("operand"), node.childForFieldName("field")];
+    const [operand, name] = [field(node, "operand"), field(node, "field")];
     const module = operand?.type === "identifier" ? scope.packages.get(operand.text) : undefined;
     const of: Fact =
       module === undefined

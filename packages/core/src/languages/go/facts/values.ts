@@ -1,5 +1,5 @@
 import type { Fact, FactEntry } from "../../../code/flow/facts/facts.ts";
-import type { Node } from "../../../code/parser.ts";
+import { field, type Syntax } from "../../../code/syntax.ts";
 import {
   all,
   assign,
@@ -26,11 +26,11 @@ import {
 import { type Scope, typeOf } from "./definitions.ts";
 
 /** A composite literal. Those inside a slice or a map leave their type out, and get it from there. */
-export function compositeOf(body: Node | null, written: Node | null | undefined, scope: Scope): Fact {
+export function compositeOf(body: Syntax | undefined, written: Syntax | undefined, scope: Scope): Fact {
   if (!body) return scope.read(body, scope);
   const type = written?.type === "pointer_type" ? partsOf(written)[0] : written;
   const isCollection = /(slice|array|map)_type$/.test(type?.type ?? "");
-  const itemOf = (node: Node | null | undefined): Fact => {
+  const itemOf = (node: Syntax | undefined): Fact => {
     const [value] = partsOf(node);
     return value?.type === "literal_value"
       ? compositeOf(value, isCollection ? partsOf(type).at(-1) : undefined, scope)
@@ -40,10 +40,10 @@ export function compositeOf(body: Node | null, written: Node | null | undefined,
   if (isCollection && type?.type !== "map_type")
     return list(
       spanOf(body),
-      items.map((item) => itemOf(item.childForFieldName("value") ?? item)),
+      items.map((item) => itemOf(field(item, "value") ?? item)),
     );
   const entries = items.map((item): FactEntry => {
-    const [key, value] = [item.childForFieldName("key"), item.childForFieldName("value")];
+    const [key, value] = [field(item, "key"), field(item, "value")];
     if (!key) return { key: other(spanOf(item), []), value: itemOf(item) };
     if (isCollection) return entry(itemOf(key), itemOf(value));
     // `ListParams: shop.ListParams{…}` fills a struct that is embedded: its fields are the outer one's.
@@ -66,7 +66,7 @@ const POINTERS = /^(String|Bool|Int(64)?|Float(64)?|(String|Int64)Slice|StringVa
 /** Functions that give the same JSON in another form. */
 const READERS = /^(NewReader|NewBuffer(String)?|NopCloser|NewDecoder|ReadAll|Marshal|RawMessage)$/;
 
-function packageIdiom(node: Node, module: string, name: string, args: Fact[]): Fact | undefined {
+function packageIdiom(node: Syntax, module: string, name: string, args: Fact[]): Fact | undefined {
   const [span, [first, second]] = [spanOf(node), args];
   if (!first) return undefined;
   if (!second && POINTERS.test(name)) return first;
@@ -86,7 +86,7 @@ function packageIdiom(node: Node, module: string, name: string, args: Fact[]): F
     : undefined;
 }
 
-function methodIdiom(node: Node, selector: Node, on: Fact, args: Fact[], scope: Scope): Fact | undefined {
+function methodIdiom(node: Syntax, selector: Syntax, on: Fact, args: Fact[], scope: Scope): Fact | undefined {
   const [span, name, [first, second]] = [spanOf(node), selector.text, args];
   const variable = textOf(selector.parent, "operand");
   if (name === "Next" && !first) scope.iterators.add(variable);
@@ -117,12 +117,12 @@ function methodIdiom(node: Node, selector: Node, on: Fact, args: Fact[], scope: 
 }
 
 /** `decode[T](json)`: a generic function that fills the type which it is given. */
-export function decodedBy(node: Node, scope: Scope): Fact | undefined {
-  const callee = node.childForFieldName("function") ?? node.childForFieldName("type");
+export function decodedBy(node: Syntax, scope: Scope): Fact | undefined {
+  const callee = field(node, "function") ?? field(node, "type");
   const generic = callee?.type === "index_expression" || callee?.type === "generic_type" ? callee : node;
   if (!/(unmarshal|decode|parse)\w*(\[.*)?$/i.test(callee?.text ?? "")) return undefined;
-  const type = generic.childForFieldName("index") ?? partsOf(generic.childForFieldName("type_arguments"))[0];
-  const json = node.childForFieldName("operand") ?? partsOf(node.childForFieldName("arguments")).at(-1);
+  const type = field(generic, "index") ?? partsOf(field(generic, "type_arguments"))[0];
+  const json = field(node, "operand") ?? partsOf(field(node, "arguments")).at(-1);
   if (!type || !json) return undefined;
   const isName = type.type === "identifier" || type.type === "selector_expression";
   return cast(
@@ -131,8 +131,8 @@ export function decodedBy(node: Node, scope: Scope): Fact | undefined {
   );
 }
 
-export function callOf(node: Node, scope: Scope): Fact {
-  const [span, written] = [spanOf(node), node.childForFieldName("arguments")];
+export function callOf(node: Syntax, scope: Scope): Fact {
+  const [span, written] = [spanOf(node), field(node, "arguments")];
   const callee = factAt(node, "function", scope);
   const name = callee.kind === "name" ? callee.name : "";
   if (name === "new" || name === "make")
@@ -142,7 +142,7 @@ export function callOf(node: Node, scope: Scope): Fact {
   if (name === "panic") return { kind: "exit", value: first, ...span };
   if (name === "append" && first) return list(span, [spread(first), ...rest]);
   if (name === "string" && first) return first;
-  const selector = node.childForFieldName("function")?.childForFieldName("field");
+  const selector = field(field(node, "function"), "field");
   if (callee.kind !== "member" || !selector) return call(span, callee, args);
   const on = callee.object;
   const known =

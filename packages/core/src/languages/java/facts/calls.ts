@@ -1,5 +1,5 @@
 import type { Fact, FactEntry, Span } from "../../../code/flow/facts/facts.ts";
-import type { Node } from "../../../code/parser.ts";
+import { field, type Syntax } from "../../../code/syntax.ts";
 import {
   all,
   assign,
@@ -158,11 +158,11 @@ function collectionIdiom({ span, on, name, at, args }: Call): Fact | undefined {
     : undefined;
 }
 
-export function callOf(node: Node, scope: Scope): Fact {
-  const [target, method] = [node.childForFieldName("object"), node.childForFieldName("name") ?? node];
+export function callOf(node: Syntax, scope: Scope): Fact {
+  const [target, method] = [field(node, "object"), field(node, "name") ?? node];
   const [span, at] = [spanOf(node), spanOf(method)];
   const on = target && scope.read(target, scope);
-  const args = all(node.childForFieldName("arguments"), scope);
+  const args = all(field(node, "arguments"), scope);
   if (!on) return call(span, staticOf(method, scope) ?? named(at, method.text), args);
   const made = { span, on, name: method.text, at, args, receiver: textOf(node, "object") };
   const known =

@@ -1,5 +1,5 @@
 import type { ClassForm, Fact, FactOf, Parameter } from "../../../code/flow/facts/facts.ts";
-import type { Node } from "../../../code/parser.ts";
+import { field, fields, type Syntax } from "../../../code/syntax.ts";
 import {
   all,
   assign,
@@ -23,22 +23,22 @@ import { addImport, globalOf, ownName, type Scope, typeOf } from "./names.ts";
 
 type Members = ClassForm["members"];
 
-const annotationsOf = (node: Node): string => partOfType(node, "modifiers")?.text ?? "";
+const annotationsOf = (node: Syntax): string => partOfType(node, "modifiers")?.text ?? "";
 
-function parametersOf(list: Node | null, scope: Scope): Parameter[] {
+function parametersOf(list: Syntax | undefined, scope: Scope): Parameter[] {
   return (list?.type === "identifier" ? [list] : partsOf(list)).map((node): Parameter => {
     if (node.type === "identifier") return { name: node.text };
     if (node.type === "spread_parameter") return { name: textOf(partsOf(node).at(-1), "name"), rest: "list" };
     if (textOf(node, "type").endsWith("Builder")) scope.builders.add(textOf(node, "name"));
-    return { name: textOf(node, "name"), type: typeOf(node.childForFieldName("type"), scope) };
+    return { name: textOf(node, "name"), type: typeOf(field(node, "type"), scope) };
   });
 }
 
-function functionOf(node: Node, outer: Scope): FactOf<"function"> {
+function functionOf(node: Syntax, outer: Scope): FactOf<"function"> {
   const scope = { ...outer, builders: new Set(outer.builders) };
-  const parameters = parametersOf(node.childForFieldName("parameters"), scope);
-  const [body, type] = [factAt(node, "body", scope), node.childForFieldName("type")];
-  const isExpression = node.type === "lambda_expression" && node.childForFieldName("body")?.type !== "block";
+  const parameters = parametersOf(field(node, "parameters"), scope);
+  const [body, type] = [factAt(node, "body", scope), field(node, "type")];
+  const isExpression = node.type === "lambda_expression" && field(node, "body")?.type !== "block";
   return {
     kind: "function",
     name: textOf(node, "name") || undefined,
@@ -52,7 +52,7 @@ function functionOf(node: Node, outer: Scope): FactOf<"function"> {
 }
 
 /** The getter and the setter that Lombok or a record writes for a field. */
-function accessorsOf(name: string, node: Node, getter: string): Members {
+function accessorsOf(name: string, node: Syntax, getter: string): Members {
   const span = spanOf(node);
   const own = (): Fact => member(self(span), name, span);
   const setter = getter.replace(/^get/, "set");
@@ -62,8 +62,8 @@ function accessorsOf(name: string, node: Node, getter: string): Members {
   ];
 }
 
-function fieldsOf(node: Node, scope: Scope, marks: string): Members {
-  return node.childrenForFieldName("declarator").flatMap((declarator) => {
+function fieldsOf(node: Syntax, scope: Scope, marks: string): Members {
+  return fields(node, "declarator").flatMap((declarator) => {
     const name = textOf(declarator, "name");
     // Spring fills such a field from the environment or from a properties file.
     const setting = /@(?:Value|ConfigProperty)\([^)"]*"(?:\$\{)?([\w.-]+)/.exec(annotationsOf(node))?.[1];
@@ -74,19 +74,20 @@ function fieldsOf(node: Node, scope: Scope, marks: string): Members {
     const accessors = generated
       ? accessorsOf(name, node, `get${name.charAt(0).toUpperCase()}${name.slice(1)}`)
       : [];
-    return [{ name, value, type: typeOf(node.childForFieldName("type"), scope) }, ...accessors];
+    return [{ name, value, type: typeOf(field(node, "type"), scope) }, ...accessors];
   });
 }
 
-function classOf(node: Node, outer: Scope): Fact {
+function classOf(node: Syntax, outer: Scope): Fact {
   const name = textOf(node, "name");
   const qualified = ownName(name, outer);
   const scope = { ...outer, nesting: [qualified, ...outer.nesting] };
-  const members: Members = parametersOf(node.childForFieldName("parameters"), scope).map(
-    ({ name, type }) => ({ name, type }),
-  );
+  const members: Members = parametersOf(field(node, "parameters"), scope).map(({ name, type }) => ({
+    name,
+    type,
+  }));
   const body: Fact[] = [];
-  const parts = partsOf(node.childForFieldName("body")).flatMap((part) =>
+  const parts = partsOf(field(node, "body")).flatMap((part) =>
     part.type === "enum_body_declarations" ? partsOf(part) : part,
   );
   for (const part of parts) {
@@ -107,7 +108,7 @@ export const definitionRules: Rules<Scope> = {
   ...forEach("class_declaration interface_declaration enum_declaration record_declaration", classOf),
   ...forEach("lambda_expression method_declaration", functionOf),
   annotation: (node, scope) =>
-    call(spanOf(node), factAt(node, "name", scope), all(node.childForFieldName("arguments"), scope)),
+    call(spanOf(node), factAt(node, "name", scope), all(field(node, "arguments"), scope)),
   element_value_pair: (node, scope) => factAt(node, "value", scope),
   package_declaration(node, scope) {
     scope.names.package = partsOf(node).at(-1)?.text ?? "";

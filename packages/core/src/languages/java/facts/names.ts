@@ -1,10 +1,10 @@
 import type { Fact, Span, TypeFact } from "../../../code/flow/facts/facts.ts";
-import type { Node } from "../../../code/parser.ts";
+import type { Syntax } from "../../../code/syntax.ts";
 import { member, partOfType, partsOf, spanOf } from "../../fact-forms.ts";
 import { type TypeWords, writtenType } from "../../written-type.ts";
 
 export type Scope = {
-  read(node: Node | null | undefined, scope: Scope): Fact;
+  read(node: Syntax | undefined, scope: Scope): Fact;
   names: { package: string; imports: Map<string, string>; statics: Map<string, string>; wildcards: string[] };
   /** The dotted names of the classes around, innermost first. */
   nesting: string[];
@@ -12,11 +12,11 @@ export type Scope = {
   builders: Set<string>;
 };
 
-export function addImport(node: Node, { names }: Scope): void {
+export function addImport(node: Syntax, { names }: Scope): void {
   const path = partsOf(node)[0]?.text ?? "";
   const cut = path.lastIndexOf(".");
   if (partOfType(node, "asterisk")) names.wildcards.push(path);
-  else if (node.child(1)?.type === "static" && !isClassName(path.slice(cut + 1)))
+  else if (node.first?.next?.type === "static" && !isClassName(path.slice(cut + 1)))
     names.statics.set(path.slice(cut + 1), path.slice(0, cut));
   else names.imports.set(path.slice(cut + 1), path);
 }
@@ -47,7 +47,7 @@ export function globalOf(written: string, span: Span, { names, nesting }: Scope)
 }
 
 /** A name that a static import has brought in, if it is one. */
-export function staticOf(name: Node, scope: Scope): Fact | undefined {
+export function staticOf(name: Syntax, scope: Scope): Fact | undefined {
   const owner = scope.names.statics.get(name.text);
   return owner === undefined
     ? undefined
@@ -62,7 +62,7 @@ const words: TypeWords = {
   vague: /^(var|val|Object|[A-Z]|Json\w*|JSON\w*)$/,
 };
 
-export function typeOf(node: Node | null | undefined, scope: Scope): TypeFact {
+export function typeOf(node: Syntax | undefined, scope: Scope): TypeFact {
   return node
     ? writtenType(node.text, words, (name) => globalOf(name, spanOf(node), scope))
     : { kind: "any" };

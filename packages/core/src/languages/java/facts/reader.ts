@@ -1,5 +1,5 @@
 import type { Fact, FactReader } from "../../../code/flow/facts/facts.ts";
-import type { Node } from "../../../code/parser.ts";
+import { field, fields, type Syntax } from "../../../code/syntax.ts";
 import {
   all,
   assign,
@@ -42,8 +42,8 @@ import { definitionRules } from "./definitions.ts";
 import { globalOf, isClassName, type Scope, staticOf, typeOf } from "./names.ts";
 
 function declare(
-  name: Node | null | undefined,
-  type: Node | null | undefined,
+  name: Syntax | undefined,
+  type: Syntax | undefined,
   value: Fact | undefined,
   scope: Scope,
 ): Fact {
@@ -56,13 +56,13 @@ function declare(
   });
 }
 
-function declaredBy(node: Node, value: Fact, scope: Scope): Fact {
-  return declare(node.childForFieldName("name"), node.childForFieldName("type"), value, scope);
+function declaredBy(node: Syntax, value: Fact, scope: Scope): Fact {
+  return declare(field(node, "name"), field(node, "type"), value, scope);
 }
 
-function creation(node: Node, scope: Scope): Fact {
+function creation(node: Syntax, scope: Scope): Fact {
   const [span, type] = [spanOf(node), textOf(node, "type").replace(/<.*/s, "")];
-  const args = all(node.childForFieldName("arguments"), scope);
+  const args = all(field(node, "arguments"), scope);
   const body = all(partOfType(node, "class_body"), scope);
   const copied = args.find((arg) => arg.kind !== "scalar");
   if (type === "JSONObject" && copied) return copied;
@@ -79,9 +79,9 @@ function creation(node: Node, scope: Scope): Fact {
   return body.length > 0 ? block(span, [...body, made]) : made;
 }
 
-function switchOf(node: Node, scope: Scope): Fact {
-  const [span, subject] = [spanOf(node), node.childForFieldName("condition")];
-  const cases = partsOf(node.childForFieldName("body")).map((arm) => {
+function switchOf(node: Syntax, scope: Scope): Fact {
+  const [span, subject] = [spanOf(node), field(node, "condition")];
+  const cases = partsOf(field(node, "body")).map((arm) => {
     const labels = partsOf(arm)
       .filter((part) => part.type === "switch_label")
       .flatMap(partsOf);
@@ -101,7 +101,7 @@ function switchOf(node: Node, scope: Scope): Fact {
       .map((part) => scope.read(part, scope));
     return { values, body: [...narrowed, ...guards.flatMap((guard) => all(guard, scope)), ...body] };
   });
-  const falls = partOfType(node.childForFieldName("body"), "switch_block_statement_group");
+  const falls = partOfType(field(node, "body"), "switch_block_statement_group");
   const arms = falls
     ? fallingCases(span, cases)
     : cases.map(({ values, body }) => ({ values, body: block(span, body) }));
@@ -139,20 +139,19 @@ const rules: Rules<Scope> = {
   array_access: (node, scope) =>
     keyed(factAt(node, "array", scope), factAt(node, "index", scope), "subscript", textOf(node, "index")),
   return_statement: (node, scope) => ({ kind: "return", value: all(node, scope)[0], ...spanOf(node) }),
-  cast_expression: (node, scope) =>
-    cast(factAt(node, "value", scope), typeOf(node.childForFieldName("type"), scope)),
+  cast_expression: (node, scope) => cast(factAt(node, "value", scope), typeOf(field(node, "type"), scope)),
   assignment_expression: (node, scope) => assign(factAt(node, "left", scope), factAt(node, "right", scope)),
   binary_expression: (node, scope) =>
     binary(spanOf(node), textOf(node, "operator"), factAt(node, "left", scope), factAt(node, "right", scope)),
   explicit_constructor_invocation: (node, scope) =>
-    call(spanOf(node), factAt(node, "constructor", scope), all(node.childForFieldName("arguments"), scope)),
+    call(spanOf(node), factAt(node, "constructor", scope), all(field(node, "arguments"), scope)),
   resource: (node, scope) => declaredBy(node, factAt(node, "value", scope), scope),
   identifier: (node, scope) =>
     staticOf(node, scope) ??
     (isClassName(node.text) ? globalOf(node.text, spanOf(node), scope) : named(spanOf(node), node.text)),
 
   field_access(node, scope) {
-    const name = node.childForFieldName("field") ?? node;
+    const name = field(node, "field") ?? node;
     // Packages and then classes: `com.shop.model.Invoice`, `InvoiceListParams.Created`.
     const isClass = isClassName(name.text) && /^[\w.]+$/.test(node.text) && !node.text.startsWith("this.");
     return isClass
@@ -176,7 +175,7 @@ const rules: Rules<Scope> = {
     return textOf(node, "operator") === "!" ? not(operand) : operand;
   },
   instanceof_expression(node, scope) {
-    const [name, type] = [node.childForFieldName("name"), node.childForFieldName("right")];
+    const [name, type] = [field(node, "name"), field(node, "right")];
     const test = (value: Fact): Fact => ({
       kind: "instance",
       value,
@@ -191,9 +190,9 @@ const rules: Rules<Scope> = {
   local_variable_declaration: (node, scope) =>
     block(
       spanOf(node),
-      node.childrenForFieldName("declarator").map((declarator) => {
+      fields(node, "declarator").map((declarator) => {
         const value = factIfAt(declarator, "value", scope);
-        return declare(declarator.childForFieldName("name"), node.childForFieldName("type"), value, scope);
+        return declare(field(declarator, "name"), field(node, "type"), value, scope);
       }),
     ),
   enhanced_for_statement(node, scope) {

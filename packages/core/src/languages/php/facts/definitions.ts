@@ -1,5 +1,5 @@
 import type { ClassForm, Fact, FactOf, Parameter } from "../../../code/flow/facts/facts.ts";
-import type { Node } from "../../../code/parser.ts";
+import { field, type Syntax } from "../../../code/syntax.ts";
 import {
   all,
   assign,
@@ -25,14 +25,14 @@ import { addAliases, documentedTypes, dottedName, globalOf, ownName, type Scope,
 const finer = (documented: string | undefined, declared: string): string =>
   [documented, declared].filter(Boolean).join("|");
 
-function functionOf(node: Node, around: Scope): FactOf<"function"> {
+function functionOf(node: Syntax, around: Scope): FactOf<"function"> {
   const captured = partsOf(partOfType(node, "anonymous_function_use_clause")).map((one) =>
     one.text.replace("&", ""),
   );
   const scope = { ...around, outer: new Set(captured) };
   const documented = documentedTypes(node);
   const promoted: Fact[] = [];
-  const parameters = partsOf(node.childForFieldName("parameters")).map((one): Parameter => {
+  const parameters = partsOf(field(node, "parameters")).map((one): Parameter => {
     const [name, span] = [textOf(one, "name").replace("&", ""), spanOf(one)];
     if (one.type === "property_promotion_parameter")
       promoted.push(assign(member(self(span), name.slice(1), span), named(span, name)));
@@ -51,12 +51,12 @@ function functionOf(node: Node, around: Scope): FactOf<"function"> {
     returns: typeOf(finer(documented.get("return"), textOf(node, "return_type")), node, scope),
     body: [...promoted, node.type === "arrow_function" ? returned(body) : body],
     role: name === "__construct" ? "constructor" : undefined,
-    decorators: all(node.childForFieldName("attributes"), scope),
+    decorators: all(field(node, "attributes"), scope),
     ...spanOf(node),
   };
 }
 
-function membersOf(node: Node, scope: Scope): ClassForm["members"] {
+function membersOf(node: Syntax, scope: Scope): ClassForm["members"] {
   if (node.type === "method_declaration")
     return [{ name: textOf(node, "name"), value: functionOf(node, scope) }];
   if (node.type === "enum_case") return [{ name: textOf(node, "name"), value: factAt(node, "value", scope) }];
@@ -73,9 +73,9 @@ function membersOf(node: Node, scope: Scope): ClassForm["members"] {
     });
 }
 
-function classOf(node: Node, scope: Scope): Fact {
+function classOf(node: Syntax, scope: Scope): Fact {
   const name = textOf(node, "name") || undefined;
-  const body = partsOf(node.childForFieldName("body"));
+  const body = partsOf(field(node, "body"));
   const bases = [...partsOf(node), ...body]
     .filter((part) => /^(base_clause|class_interface_clause|use_declaration)$/.test(part.type))
     .flatMap((clause) => partsOf(clause).filter((base) => base.type.endsWith("name")))
@@ -93,7 +93,7 @@ function classOf(node: Node, scope: Scope): Fact {
   };
 }
 
-function define(name: Node | null | undefined, value: Fact, scope: Scope): Fact {
+function define(name: Syntax | undefined, value: Fact, scope: Scope): Fact {
   return name
     ? assign({ kind: "global", candidates: [ownName(name.text, scope)], ...spanOf(name) }, value)
     : value;
@@ -105,11 +105,10 @@ export const definitionRules: Rules<Scope> = {
     classOf,
   ),
   ...forEach("anonymous_function arrow_function", functionOf),
-  function_definition: (node, scope) =>
-    define(node.childForFieldName("name"), functionOf(node, scope), scope),
+  function_definition: (node, scope) => define(field(node, "name"), functionOf(node, scope), scope),
   const_element: (node, scope) => define(partsOf(node)[0], scope.read(partsOf(node)[1], scope), scope),
   attribute: (node, scope) =>
-    call(spanOf(node), scope.read(partsOf(node)[0], scope), all(node.childForFieldName("parameters"), scope)),
+    call(spanOf(node), scope.read(partsOf(node)[0], scope), all(field(node, "parameters"), scope)),
   namespace_definition(node, scope) {
     scope.names.namespace = dottedName(textOf(node, "name"));
     scope.names.aliases.clear();

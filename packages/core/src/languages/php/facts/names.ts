@@ -1,10 +1,10 @@
 import type { Fact, Span, TypeFact } from "../../../code/flow/facts/facts.ts";
-import type { Node } from "../../../code/parser.ts";
+import { field, previousNamed, type Syntax } from "../../../code/syntax.ts";
 import { partOfType, partsOf, self, spanOf, textOf } from "../../fact-forms.ts";
 import { type TypeWords, writtenType } from "../../written-type.ts";
 
 export type Scope = {
-  read(node: Node | null | undefined, scope: Scope): Fact;
+  read(node: Syntax | undefined, scope: Scope): Fact;
   /** Shared by the whole file, and replaced at each `namespace`. Aliases are in lower case, as PHP ignores it. */
   names: { namespace: string; aliases: Map<string, string> };
   /** Variables that this function shares with the code around it. */
@@ -36,8 +36,8 @@ export function globalOf(written: string, span: Span, scope: Scope, orGlobal = f
   };
 }
 
-export function addAliases(declaration: Node, scope: Scope): void {
-  const group = declaration.childForFieldName("body");
+export function addAliases(declaration: Syntax, scope: Scope): void {
+  const group = field(declaration, "body");
   const prefix = group ? `${partOfType(declaration, "namespace_name")?.text}\\` : "";
   for (const clause of partsOf(group ?? declaration)) {
     const full = dottedName(prefix + (partsOf(clause)[0]?.text ?? ""));
@@ -53,7 +53,7 @@ const words: TypeWords = {
   vague: /^(mixed|object|callable|Closure|stdClass|self|static|\$this)$/,
 };
 
-export function typeOf(written: string | undefined, node: Node, scope: Scope): TypeFact | undefined {
+export function typeOf(written: string | undefined, node: Syntax, scope: Scope): TypeFact | undefined {
   return written ? writtenType(written, words, (name) => globalOf(name, spanOf(node), scope)) : undefined;
 }
 
@@ -61,8 +61,8 @@ const TAG =
   /@(?:phpstan-|psalm-)?(var|param|return)[ \t]+((?:[^\s<{]|<[^\n]*>|\{[^\n]*\})+)(?:[ \t]+(\$\w+))?/g;
 
 /** The types that the comment before a node gives: by variable, `return`, or `var` with no name. */
-export function documentedTypes(node: Node): Map<string, string> {
-  const comment = node.previousNamedSibling;
+export function documentedTypes(node: Syntax): Map<string, string> {
+  const comment = previousNamed(node);
   if (comment?.type !== "comment") return new Map();
   return new Map(
     [...comment.text.matchAll(TAG)].map(([, tag = "", type = "", name]) => [

@@ -1,5 +1,5 @@
 import type { Fact, FactEntry, FactReader } from "../../../code/flow/facts/facts.ts";
-import type { Node } from "../../../code/parser.ts";
+import { field, fields, previousNamed, type Syntax } from "../../../code/syntax.ts";
 import {
   all,
   assign,
@@ -47,12 +47,12 @@ import { functionIdiom, methodIdiom } from "./calls.ts";
 import { definitionRules } from "./definitions.ts";
 import { documentedTypes, globalOf, type Scope, typeOf } from "./names.ts";
 
-const isName = (node: Node | null | undefined): node is Node =>
+const isName = (node: Syntax | undefined): node is Syntax =>
   /^(name|qualified_name|relative_scope)$/.test(node?.type ?? "");
-const classOf = (node: Node | null | undefined, scope: Scope): Fact =>
+const classOf = (node: Syntax | undefined, scope: Scope): Fact =>
   isName(node) ? globalOf(node.text, spanOf(node), scope) : scope.read(node, scope);
 
-function bind(target: Node | null | undefined, value: Fact, scope: Scope): Fact {
+function bind(target: Syntax | undefined, value: Fact, scope: Scope): Fact {
   if (!target) return value;
   if (target.type === "by_ref" || target.type === "pair") return bind(partsOf(target).at(-1), value, scope);
   if (target.type !== "list_literal") {
@@ -61,39 +61,38 @@ function bind(target: Node | null | undefined, value: Fact, scope: Scope): Fact 
   }
   return shared(value, (whole) =>
     partsOf(target).flatMap((part, index) => {
-      if (part.nextSibling?.type === "=>") return [];
-      const key =
-        part.previousSibling?.type === "=>" ? scope.read(part.previousNamedSibling, scope) : undefined;
+      if (part.next?.type === "=>") return [];
+      const key = part.previous?.type === "=>" ? scope.read(previousNamed(part), scope) : undefined;
       return bind(part, key ? keyed(whole(), key, "destructure") : element(whole(), index), scope);
     }),
   );
 }
 
-function argumentsOf(written: Node | null | undefined, scope: Scope): Fact[] {
+function argumentsOf(written: Syntax | undefined, scope: Scope): Fact[] {
   const [args, keywords]: [Fact[], FactEntry[]] = [[], []];
   for (const argument of partsOf(written)) {
-    const [name, value] = [argument.childForFieldName("name"), scope.read(partsOf(argument).at(-1), scope)];
+    const [name, value] = [field(argument, "name"), scope.read(partsOf(argument).at(-1), scope)];
     if (name) keywords.push({ name: name.text, at: spanOf(name), value });
     else args.push(value);
   }
   return written ? withKeywords(spanOf(written), args, keywords) : [];
 }
 
-function access(of: Fact, name: Node | null | undefined, scope: Scope, isStatic = false): Fact {
+function access(of: Fact, name: Syntax | undefined, scope: Scope, isStatic = false): Fact {
   if (name?.type === "name" || (name && isStatic))
     return member(of, name.text.replace("$", ""), spanOf(name));
   return keyed(of, scope.read(name, scope), "accessor");
 }
 
-function methodCall(node: Node, scope: Scope): Fact {
-  const on = classOf(node.childForFieldName("object") ?? node.childForFieldName("scope"), scope);
-  const [span, name] = [spanOf(node), node.childForFieldName("name")];
+function methodCall(node: Syntax, scope: Scope): Fact {
+  const on = classOf(field(node, "object") ?? field(node, "scope"), scope);
+  const [span, name] = [spanOf(node), field(node, "name")];
   if (textOf(node, "arguments") === "(...)") return access(on, name, scope);
-  const args = argumentsOf(node.childForFieldName("arguments"), scope);
+  const args = argumentsOf(field(node, "arguments"), scope);
   return methodIdiom(span, on, name?.text ?? "", args) ?? call(span, access(on, name, scope), args);
 }
 
-function arrayOf(node: Node, scope: Scope): Fact {
+function arrayOf(node: Syntax, scope: Scope): Fact {
   const items = partsOf(node).map((item) => all(item, scope));
   if (items.length > 0 && items.every((item) => item.length === 1)) return list(spanOf(node), items.flat());
   const entries = items.flatMap(([key, value]): FactEntry[] => {
@@ -105,7 +104,7 @@ function arrayOf(node: Node, scope: Scope): Fact {
 }
 
 /** Statements, each with the types that a `@var` comment before it gives. */
-function statements(parent: Node, scope: Scope): Fact[] {
+function statements(parent: Syntax, scope: Scope): Fact[] {
   return partsOf(parent).map((node) => {
     const fact = scope.read(node, scope);
     const types = node.type.endsWith("_statement") ? [...documentedTypes(node)] : [];
@@ -139,10 +138,10 @@ const rules: Rules<Scope> = {
   ...forEach("name qualified_name", (node, scope) => globalOf(node.text, spanOf(node), scope, true)),
   ...forEach("member_call_expression nullsafe_member_call_expression scoped_call_expression", methodCall),
   ...forEach("member_access_expression nullsafe_member_access_expression", (node, scope) =>
-    access(factAt(node, "object", scope), node.childForFieldName("name"), scope),
+    access(factAt(node, "object", scope), field(node, "name"), scope),
   ),
   ...forEach("assignment_expression reference_assignment_expression", (node, scope) =>
-    bind(node.childForFieldName("left"), factAt(node, "right", scope), scope),
+    bind(field(node, "left"), factAt(node, "right", scope), scope),
   ),
   ...forEach(
     "require_expression require_once_expression include_expression include_once_expression",
@@ -160,9 +159,9 @@ const rules: Rules<Scope> = {
   yield_expression: (node, scope) =>
     optional(spanOf(node), [returned(list(spanOf(node), all(partsOf(node)[0], scope).slice(-1)))]),
   static_variable_declaration: (node, scope) =>
-    bind(node.childForFieldName("name"), factAt(node, "value", scope), scope),
+    bind(field(node, "name"), factAt(node, "value", scope), scope),
   scoped_property_access_expression: (node, scope) =>
-    access(classOf(node.childForFieldName("scope"), scope), node.childForFieldName("name"), scope, true),
+    access(classOf(field(node, "scope"), scope), field(node, "name"), scope, true),
   cast_expression: (node, scope) =>
     /^(array|object|string)$/i.test(textOf(node, "type"))
       ? factAt(node, "value", scope)
@@ -182,7 +181,7 @@ const rules: Rules<Scope> = {
     return key ? keyed(scope.read(of, scope), index, "subscript", key.text) : element(scope.read(of, scope));
   },
   function_call_expression(node, scope) {
-    const args = argumentsOf(node.childForFieldName("arguments"), scope);
+    const args = argumentsOf(field(node, "arguments"), scope);
     const name = textOf(node, "function").replace(/^\\/, "").toLowerCase();
     return (
       functionIdiom(spanOf(node), name, args) ?? call(spanOf(node), factAt(node, "function", scope), args)
@@ -203,7 +202,7 @@ const rules: Rules<Scope> = {
       textOf(node, "operator").toLowerCase(),
       factAt(node, "left", scope),
     ];
-    if (operator === "instanceof") return isA(span, left, classOf(node.childForFieldName("right"), scope));
+    if (operator === "instanceof") return isA(span, left, classOf(field(node, "right"), scope));
     const right = factAt(node, "right", scope);
     if (/^===?$/.test(operator) && textOf(node, "left") === "false") return not(right);
     if (/^===?$/.test(operator) && textOf(node, "right") === "false") return not(left);
@@ -221,12 +220,12 @@ const rules: Rules<Scope> = {
       operator === "+"
         ? object(spanOf(node), [{ value: added }, { value: before }])
         : binary(spanOf(node), operator, before, added);
-    return shared(value, (result) => [bind(node.childForFieldName("left"), result(), scope), result()]);
+    return shared(value, (result) => [bind(field(node, "left"), result(), scope), result()]);
   },
   conditional_expression(node, scope) {
     const [test, yes, no] = [
       factAt(node, "condition", scope),
-      node.childForFieldName("body"),
+      field(node, "body"),
       factAt(node, "alternative", scope),
     ];
     return yes
@@ -236,7 +235,7 @@ const rules: Rules<Scope> = {
   if_statement: (node, scope) =>
     branches(
       spanOf(node),
-      [node, ...node.childrenForFieldName("alternative")].map((arm) => ({
+      [node, ...fields(node, "alternative")].map((arm) => ({
         test: arm.type === "else_clause" ? undefined : factAt(arm, "condition", scope),
         body: factAt(arm, "body", scope),
       })),
@@ -249,15 +248,15 @@ const rules: Rules<Scope> = {
     ]);
   },
   switch_statement(node, scope) {
-    const cases = partsOf(node.childForFieldName("body")).map((arm) => {
+    const cases = partsOf(field(node, "body")).map((arm) => {
       const body = statements(arm, scope);
       return { values: arm.type === "case_statement" ? body.splice(0, 1) : [], body };
     });
     return switchOn(node, factAt(node, "condition", scope), fallingCases(spanOf(node), cases));
   },
   match_expression(node, scope) {
-    const cases = partsOf(node.childForFieldName("body")).map((arm) => ({
-      values: all(arm.childForFieldName("conditional_expressions"), scope),
+    const cases = partsOf(field(node, "body")).map((arm) => ({
+      values: all(field(arm, "conditional_expressions"), scope),
       body: factAt(arm, "return_expression", scope),
     }));
     return switchOn(node, factAt(node, "condition", scope), cases);

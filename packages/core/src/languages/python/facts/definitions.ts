@@ -1,5 +1,5 @@
 import type { ClassForm, Fact, FactOf, Parameter, Span, TypeFact } from "../../../code/flow/facts/facts.ts";
-import type { Node } from "../../../code/parser.ts";
+import { field, fields, previousNamed, type Syntax } from "../../../code/syntax.ts";
 import {
   assign,
   block,
@@ -19,7 +19,7 @@ import { type TypeWords, writtenType } from "../../written-type.ts";
 import { PATCHES } from "./mocks.ts";
 
 export type Scope = {
-  read(node: Node | null | undefined, scope: Scope): Fact;
+  read(node: Syntax | undefined, scope: Scope): Fact;
   /** Names that this function has declared `global` or `nonlocal`. */
   globals: Set<string>;
   /** Modules that the file imports under their dotted names. */
@@ -36,7 +36,7 @@ const words: TypeWords = {
   vague: /^(Any|object|[Tt]uple|Callable|Coroutine|Self|TypeAlias)$/,
 };
 
-export function typeOf(node: Node | null | undefined): TypeFact {
+export function typeOf(node: Syntax | undefined): TypeFact {
   if (!node) return { kind: "any" };
   const span = spanOf(node);
   return writtenType(node.text, words, (dotted) => {
@@ -45,13 +45,12 @@ export function typeOf(node: Node | null | undefined): TypeFact {
   });
 }
 
-function parametersOf(list: Node | null, scope: Scope): Parameter[] {
+function parametersOf(list: Syntax | undefined, scope: Scope): Parameter[] {
   let keyword = false;
   return partsOf(list).flatMap((node): Parameter[] => {
-    const pattern =
-      node.childForFieldName("name") ?? (node.type === "typed_parameter" ? partsOf(node)[0] : node);
+    const pattern = field(node, "name") ?? (node.type === "typed_parameter" ? partsOf(node)[0] : node);
     const [, stars, name] = /^(\**)(.*)$/s.exec(pattern?.text ?? "") ?? [];
-    const [type, value] = [node.childForFieldName("type"), node.childForFieldName("value")];
+    const [type, value] = [field(node, "type"), field(node, "value")];
     const parameter: Parameter = { name: name ?? "", keyword };
     if (stars) keyword = true;
     if (!name || name === "/") return [];
@@ -63,10 +62,10 @@ function parametersOf(list: Node | null, scope: Scope): Parameter[] {
 }
 
 /** `@patch(target)` passes its mock to the function, unless it is given a replacement. */
-function passesMock(decorator: Node): boolean {
+function passesMock(decorator: Syntax): boolean {
   const call = partsOf(decorator)[0];
   const callee = textOf(call, "function");
-  const args = partsOf(call?.childForFieldName("arguments"));
+  const args = partsOf(field(call, "arguments"));
   const positional = args.filter(({ type }) => type !== "keyword_argument");
   return (
     PATCHES.test(callee) &&
@@ -75,21 +74,21 @@ function passesMock(decorator: Node): boolean {
   );
 }
 
-function functionOf(node: Node, decorators: Node[], outer: Scope, inClass: boolean): FactOf<"function"> {
+function functionOf(node: Syntax, decorators: Syntax[], outer: Scope, inClass: boolean): FactOf<"function"> {
   const scope = { ...outer, globals: new Set<string>() };
   const marks = decorators.map((decorator) => decorator.text).join("\n");
-  const parameters = parametersOf(node.childForFieldName("parameters"), outer);
+  const parameters = parametersOf(field(node, "parameters"), outer);
   // A bound Celery task is given itself first, as a method is.
   const bound = inClass ? !/@staticmethod/.test(marks) : /\bbind\s*=\s*True/.test(marks);
   const receiver = bound && !parameters[0]?.rest ? parameters.shift()?.name : undefined;
-  const [name, returns] = [textOf(node, "name"), node.childForFieldName("return_type")];
+  const [name, returns] = [textOf(node, "name"), field(node, "return_type")];
   const getter = /^@[\w.]*property\b/m.test(marks) ? "getter" : undefined;
-  const read = (decorator: Node): Fact => outer.read(partsOf(decorator)[0], outer);
+  const read = (decorator: Syntax): Fact => outer.read(partsOf(decorator)[0], outer);
   const mocks = decorators
     .filter(passesMock)
     .reverse()
     .map((decorator, at) => assign(named(spanOf(decorator), parameters[at]?.name ?? "_"), read(decorator)));
-  const statements = [...partsOf(partOfType(node, "ERROR")), node.childForFieldName("body")];
+  const statements = [...partsOf(partOfType(node, "ERROR")), field(node, "body")];
   return {
     kind: "function",
     name,
@@ -116,35 +115,36 @@ export function constructorOf(span: Span, fields: ClassForm["members"]): ClassFo
   return { name: "__init__", value };
 }
 
-function classOf(node: Node, scope: Scope): Fact {
+function classOf(node: Syntax, scope: Scope): Fact {
   const members: ClassForm["members"] = [];
   const body: Fact[] = [];
-  for (const statement of partsOf(node.childForFieldName("body"))) {
+  for (const statement of partsOf(field(node, "body"))) {
     const fact = statement.type.endsWith("_definition")
       ? definitionOf(statement, scope, true)
       : scope.read(statement, scope);
     if (fact.kind !== "assign" || fact.target.kind !== "name") body.push(fact);
     else members.push({ name: fact.target.name, value: fact.value, type: fact.type });
   }
-  const marks = `${node.previousNamedSibling?.type === "decorator" ? node.previousNamedSibling.text : ""} ${textOf(node, "superclasses")}`;
+  const above = previousNamed(node);
+  const marks = `${above?.type === "decorator" ? above.text : ""} ${textOf(node, "superclasses")}`;
   if (
     /\b(dataclass|define|frozen|NamedTuple)\b/.test(marks) &&
     !members.some(({ name }) => name === "__init__")
   )
     members.push(
       constructorOf(
-        spanOf(node.childForFieldName("name") ?? node),
+        spanOf(field(node, "name") ?? node),
         members.filter(({ type }) => type),
       ),
     );
-  const bases = partsOf(node.childForFieldName("superclasses"))
+  const bases = partsOf(field(node, "superclasses"))
     .filter((base) => base.type !== "keyword_argument")
-    .map((base) => scope.read(base.type === "subscript" ? base.childForFieldName("value") : base, scope));
+    .map((base) => scope.read(base.type === "subscript" ? field(base, "value") : base, scope));
   return { kind: "class", name: textOf(node, "name"), bases, members, body, ...spanOf(node) };
 }
 
-function definitionOf(node: Node, scope: Scope, inClass = false): Fact {
-  const definition = node.childForFieldName("definition") ?? node;
+function definitionOf(node: Syntax, scope: Scope, inClass = false): Fact {
+  const definition = field(node, "definition") ?? node;
   const decorators = partsOf(node).filter((part) => part.type === "decorator");
   const value =
     definition.type === "class_definition"
@@ -154,12 +154,12 @@ function definitionOf(node: Node, scope: Scope, inClass = false): Fact {
   return assign(named(spanOf(definition), textOf(definition, "name")), value, { declares: "function" });
 }
 
-function importsOf(node: Node, scope: Scope): Fact {
+function importsOf(node: Syntax, scope: Scope): Fact {
   const span = spanOf(node);
-  const from = node.childForFieldName("module_name")?.text;
+  const from = field(node, "module_name")?.text;
   if (from !== undefined && partOfType(node, "wildcard_import"))
     return { kind: "import-all", module: from, ...span };
-  const bindings = node.childrenForFieldName("name").map((item) => {
+  const bindings = fields(node, "name").map((item) => {
     const [name, alias] = [textOf(item, "name") || item.text, textOf(item, "alias")];
     const local = alias || (name.split(".")[0] ?? name);
     if (from === undefined && !alias && local !== name) scope.modules.add(name);
@@ -177,13 +177,13 @@ export const definitionRules: Rules<Scope> = {
   ...forEach("import_statement import_from_statement", importsOf),
   future_import_statement: (node) => other(spanOf(node), []),
   type_alias_statement(node) {
-    const type: Fact = { kind: "type", type: typeOf(node.childForFieldName("right")), ...spanOf(node) };
+    const type: Fact = { kind: "type", type: typeOf(field(node, "right")), ...spanOf(node) };
     return assign(named(spanOf(node), textOf(node, "left")), type, { declares: "function" });
   },
   lambda: (node, scope) => ({
     kind: "function",
-    parameters: parametersOf(node.childForFieldName("parameters"), scope),
-    body: [returned(scope.read(node.childForFieldName("body"), scope))],
+    parameters: parametersOf(field(node, "parameters"), scope),
+    body: [returned(scope.read(field(node, "body"), scope))],
     ...spanOf(node),
   }),
 };

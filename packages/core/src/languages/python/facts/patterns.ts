@@ -1,5 +1,5 @@
 import type { Fact } from "../../../code/flow/facts/facts.ts";
-import type { Node } from "../../../code/parser.ts";
+import { field, fields, type Syntax } from "../../../code/syntax.ts";
 import {
   assign,
   block,
@@ -27,11 +27,11 @@ function joined(kind: "and" | "or", facts: Fact[]): Fact | undefined {
   );
 }
 
-function match(pattern: Node | undefined, value: () => Fact, scope: Scope, found: Match): Match {
+function match(pattern: Syntax | undefined, value: () => Fact, scope: Scope, found: Match): Match {
   if (!pattern) return found;
   const [span, parts] = [spanOf(pattern), partsOf(pattern)];
   const [first, second] = parts;
-  const capture = (name: Node): number =>
+  const capture = (name: Syntax): number =>
     found.bindings.push(assign(named(spanOf(name), name.text), value(), { declares: "function" }));
   switch (pattern.type) {
     case "case_pattern":
@@ -64,9 +64,9 @@ function match(pattern: Node | undefined, value: () => Fact, scope: Scope, found
         ? match(second, () => member(value(), first.text, spanOf(first), "destructure"), scope, found)
         : found;
     case "dict_pattern":
-      pattern.childrenForFieldName("key").forEach((key, at) => {
+      fields(pattern, "key").forEach((key, at) => {
         match(
-          pattern.childrenForFieldName("value")[at],
+          fields(pattern, "value")[at],
           () => keyed(value(), scope.read(key, scope), "destructure"),
           scope,
           found,
@@ -84,22 +84,18 @@ function match(pattern: Node | undefined, value: () => Fact, scope: Scope, found
 }
 
 /** A `match` statement as the `if` chain that it stands for. */
-export function matchOf(node: Node, scope: Scope): Fact {
-  const subject = node.childForFieldName("subject");
+export function matchOf(node: Syntax, scope: Scope): Fact {
+  const subject = field(node, "subject");
   const chain = (value: () => Fact): Fact =>
     branches(
       spanOf(node),
-      partsOf(node.childForFieldName("body")).map((clause) => {
+      partsOf(field(node, "body")).map((clause) => {
         const { tests, bindings } = match(partOfType(clause, "case_pattern"), value, scope, {
           tests: [],
           bindings: [],
         });
-        const guard = clause.childForFieldName("guard");
-        const body = [
-          ...bindings,
-          scope.read(guard, scope),
-          scope.read(clause.childForFieldName("consequence"), scope),
-        ];
+        const guard = field(clause, "guard");
+        const body = [...bindings, scope.read(guard, scope), scope.read(field(clause, "consequence"), scope)];
         return { test: joined("and", tests) ?? other(spanOf(clause), []), body: block(spanOf(clause), body) };
       }),
     );

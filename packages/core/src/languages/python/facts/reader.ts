@@ -1,5 +1,5 @@
 import type { Fact, FactEntry, FactReader } from "../../../code/flow/facts/facts.ts";
-import type { Node } from "../../../code/parser.ts";
+import { field, fields, type Syntax } from "../../../code/syntax.ts";
 import {
   all,
   assign,
@@ -46,7 +46,7 @@ import { matchOf } from "./patterns.ts";
 const PATTERNS = ["pattern_list", "tuple_pattern", "list_pattern", "tuple", "list"];
 
 function bind(
-  target: Node | null | undefined,
+  target: Syntax | undefined,
   value: Fact,
   scope: Scope,
   declares: "block" | "function" = "function",
@@ -60,7 +60,7 @@ function bind(
     );
   }
   if (target.type === "as_pattern_target") return bind(partsOf(target)[0], value, scope);
-  if (target.childForFieldName("subscript")?.type === "slice")
+  if (field(target, "subscript")?.type === "slice")
     return assign(element(scope.read(target, scope)), element(value));
   if (!PATTERNS.includes(target.type)) return assign(scope.read(target, scope), value);
   return shared(value, (whole) =>
@@ -72,36 +72,30 @@ function bind(
   );
 }
 
-function entryOf(node: Node, scope: Scope): FactEntry {
+function entryOf(node: Syntax, scope: Scope): FactEntry {
   if (node.type === "pair") return entry(factAt(node, "key", scope), factAt(node, "value", scope));
-  const name = node.childForFieldName("name");
+  const name = field(node, "name");
   return name ? entry(literal(name), factAt(node, "value", scope)) : { value: inner(node, scope) };
 }
 
-function comprehension(node: Node, scope: Scope): Fact {
+function comprehension(node: Syntax, scope: Scope): Fact {
   const [body, ...clauses] = partsOf(node);
   const span = spanOf(node);
   const made =
     body?.type === "pair" ? object(span, [entryOf(body, scope)]) : list(span, [scope.read(body, scope)]);
   return clauses.reduceRight((within: Fact, clause): Fact => {
     if (clause.type === "if_clause") return branches(span, [{ test: inner(clause, scope), body: within }]);
-    const each = bind(
-      clause.childForFieldName("left"),
-      element(factAt(clause, "right", scope)),
-      scope,
-      "block",
-    );
+    const each = bind(field(clause, "left"), element(factAt(clause, "right", scope)), scope, "block");
     return { kind: "block", body: [each, within], scoped: true, ...span };
   }, made);
 }
 
-function comparison(node: Node, scope: Scope): Fact {
+function comparison(node: Syntax, scope: Scope): Fact {
   const span = spanOf(node);
   const operands = all(node, scope);
   const [left, right] = operands;
   if (!left || !right || operands.length > 2) return other(span, operands);
-  const operator = node
-    .childrenForFieldName("operators")
+  const operator = fields(node, "operators")
     .map((word) => word.type)
     .join(" ");
   if (!operator.endsWith("in")) return binary(span, operator, left, right);
@@ -113,7 +107,7 @@ function comparison(node: Node, scope: Scope): Fact {
   return operator === "in" ? asked : not(asked);
 }
 
-function stringParts(node: Node, scope: Scope): Fact[] {
+function stringParts(node: Syntax, scope: Scope): Fact[] {
   return partsOf(node).flatMap((part): Fact[] => {
     if (part.type === "string") return stringParts(part, scope);
     if (part.type === "interpolation") return [factAt(part, "expression", scope)];
@@ -155,20 +149,20 @@ const rules: Rules<Scope> = {
   comparison_operator: comparison,
   match_statement: matchOf,
   expression_statement: (node, scope) =>
-    node.namedChildCount === 1 ? inner(node, scope) : other(spanOf(node), all(node, scope)),
+    partsOf(node).length === 1 ? inner(node, scope) : other(spanOf(node), all(node, scope)),
   return_statement: (node, scope) => ({ kind: "return", value: all(node, scope)[0], ...spanOf(node) }),
   named_expression: (node, scope) =>
     block(spanOf(node), [
-      bind(node.childForFieldName("name"), factAt(node, "value", scope), scope),
+      bind(field(node, "name"), factAt(node, "value", scope), scope),
       factAt(node, "name", scope),
     ]),
-  as_pattern: (node, scope) => bind(node.childForFieldName("alias"), inner(node, scope), scope),
+  as_pattern: (node, scope) => bind(field(node, "alias"), inner(node, scope), scope),
   boolean_operator: (node, scope) =>
     binary(spanOf(node), textOf(node, "operator"), factAt(node, "left", scope), factAt(node, "right", scope)),
 
   yield(node, scope) {
     const value = inner(node, scope);
-    const values = node.child(1)?.type === "from" ? value : list(spanOf(node), [value]);
+    const values = node.first?.next?.type === "from" ? value : list(spanOf(node), [value]);
     return optional(spanOf(node), [returned(values)]);
   },
   try_statement(node, scope) {
@@ -183,14 +177,14 @@ const rules: Rules<Scope> = {
     return formatted(span, left, /%\w/, right.kind === "list" ? right.items : [right]);
   },
   attribute(node, scope) {
-    const [name, of] = [node.childForFieldName("attribute"), node.childForFieldName("object")];
+    const [name, of] = [field(node, "attribute"), field(node, "object")];
     if (scope.modules.size > 0 && of?.type !== "call" && scope.modules.has(node.text))
       return { kind: "import", module: node.text, ...spanOf(node) };
     const value = scope.read(of, scope);
     return !name || name.text === "__class__" ? value : member(value, name.text, spanOf(name));
   },
   subscript(node, scope) {
-    const [of, key] = [factAt(node, "value", scope), node.childForFieldName("subscript")];
+    const [of, key] = [factAt(node, "value", scope), field(node, "subscript")];
     const index = scope.read(key, scope);
     if (key?.type === "slice") return block(spanOf(node), [index, of]);
     if (index.kind === "string" && /\benviron$/.test(textOf(node, "value")))
@@ -198,9 +192,9 @@ const rules: Rules<Scope> = {
     return keyed(of, index, "subscript", key?.text);
   },
   call(node, scope) {
-    const written = node.childForFieldName("arguments");
+    const written = field(node, "arguments");
     const parts = written?.type === "generator_expression" ? [written] : partsOf(written);
-    const isKeyword = (part: Node): boolean =>
+    const isKeyword = (part: Syntax): boolean =>
       part.type === "keyword_argument" || part.type === "dictionary_splat";
     const args = parts.filter((part) => !isKeyword(part)).map((part) => scope.read(part, scope));
     const keywords = parts.filter(isKeyword).map((part) => entryOf(part, scope));
@@ -212,7 +206,7 @@ const rules: Rules<Scope> = {
     );
   },
   assignment(node, scope) {
-    const [left, right, type] = ["left", "right", "type"].map((name) => node.childForFieldName(name));
+    const [left, right, type] = ["left", "right", "type"].map((name) => field(node, name));
     if (right?.type === "assignment") {
       return block(spanOf(node), [scope.read(right, scope), bind(left, factAt(right, "left", scope), scope)]);
     }
@@ -228,7 +222,7 @@ const rules: Rules<Scope> = {
       operator === "|"
         ? object(spanOf(node), [{ value: before }, { value: added }])
         : binary(spanOf(node), operator, before, added);
-    return bind(node.childForFieldName("left"), after, scope);
+    return bind(field(node, "left"), after, scope);
   },
   conditional_expression(node, scope) {
     const [yes, test, no] = all(node, scope);
@@ -237,7 +231,7 @@ const rules: Rules<Scope> = {
       : other(spanOf(node), all(node, scope));
   },
   if_statement(node, scope) {
-    const arms = [node, ...node.childrenForFieldName("alternative")].map((arm) =>
+    const arms = [node, ...fields(node, "alternative")].map((arm) =>
       arm.type === "else_clause"
         ? { body: factAt(arm, "body", scope) }
         : { test: factAt(arm, "condition", scope), body: factAt(arm, "consequence", scope) },
@@ -250,7 +244,7 @@ const rules: Rules<Scope> = {
   },
   for_statement: (node, scope) =>
     optional(spanOf(node), [
-      bind(node.childForFieldName("left"), element(factAt(node, "right", scope)), scope),
+      bind(field(node, "left"), element(factAt(node, "right", scope)), scope),
       optional(spanOf(node), [factAt(node, "body", scope)]),
       factAt(node, "alternative", scope),
     ]),

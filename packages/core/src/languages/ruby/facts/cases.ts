@@ -1,5 +1,5 @@
 import type { Fact } from "../../../code/flow/facts/facts.ts";
-import type { Node } from "../../../code/parser.ts";
+import { field, fields, type Syntax } from "../../../code/syntax.ts";
 import {
   all,
   block,
@@ -17,21 +17,20 @@ import {
 import { patternTest } from "./calls.ts";
 import { local, type Scope } from "./definitions.ts";
 
-const isClass = (pattern: Node | undefined): boolean => /^[\w:]*[A-Z][a-z]\w*$/.test(pattern?.text ?? "");
+const isClass = (pattern: Syntax | undefined): boolean => /^[\w:]*[A-Z][a-z]\w*$/.test(pattern?.text ?? "");
 
-export function caseOf(node: Node, scope: Scope): Fact {
-  const subject = node.childForFieldName("value");
+export function caseOf(node: Syntax, scope: Scope): Fact {
+  const subject = field(node, "value");
   const arms = partsOf(node).filter((part) => part.type === "when" || part.type === "else");
-  const bodyOf = (arm: Node): Fact =>
+  const bodyOf = (arm: Syntax): Fact =>
     arm.type === "else" ? scope.read(arm, scope) : factAt(arm, "body", scope);
-  const valuesOf = (arm: Node): Fact[] =>
-    arm.childrenForFieldName("pattern").flatMap((pattern) => all(pattern, scope));
-  const patternsOf = (arm: Node): Node[] => arm.childrenForFieldName("pattern").flatMap(partsOf);
+  const valuesOf = (arm: Syntax): Fact[] => fields(arm, "pattern").flatMap((pattern) => all(pattern, scope));
+  const patternsOf = (arm: Syntax): Syntax[] => fields(arm, "pattern").flatMap(partsOf);
   if (subject && !arms.flatMap(patternsOf).some((pattern) => isClass(pattern) || pattern.type === "regex")) {
     const cases = arms.map((arm) => ({ values: valuesOf(arm), body: bodyOf(arm) }));
     return { kind: "switch", subject: scope.read(subject, scope), cases, ...spanOf(node) };
   }
-  const tested = (pattern: Node): Fact => {
+  const tested = (pattern: Syntax): Fact => {
     const [span, value] = [spanOf(pattern), scope.read(pattern, scope)];
     if (!subject) return value;
     if (isClass(pattern)) return isA(value, scope.read(subject, scope), value);
@@ -40,7 +39,7 @@ export function caseOf(node: Node, scope: Scope): Fact {
       equals(span, scope.read(subject, scope), value)
     );
   };
-  const testOf = (arm: Node): Fact | undefined =>
+  const testOf = (arm: Syntax): Fact | undefined =>
     patternsOf(arm)
       .map(tested)
       .reduce<Fact | undefined>(
@@ -54,10 +53,16 @@ export function caseOf(node: Node, scope: Scope): Fact {
 }
 
 /** Adds the tests that an `in` pattern makes of a value, and the names that it binds. */
-function match(pattern: Node | null, value: () => Fact, scope: Scope, tests: Fact[], bindings: Fact[]): void {
+function match(
+  pattern: Syntax | undefined,
+  value: () => Fact,
+  scope: Scope,
+  tests: Fact[],
+  bindings: Fact[],
+): void {
   if (!pattern) return;
   const span = spanOf(pattern);
-  const [key, inner, name] = ["key", "value", "name"].map((part) => pattern.childForFieldName(part));
+  const [key, inner, name] = ["key", "value", "name"].map((part) => field(pattern, part));
   if (pattern.type === "identifier") bindings.push(local(pattern, value(), scope));
   else if (pattern.type === "hash_pattern") {
     for (const part of partsOf(pattern)) match(part, value, scope, tests, bindings);
@@ -66,7 +71,7 @@ function match(pattern: Node | null, value: () => Fact, scope: Scope, tests: Fac
     if (inner) match(inner, reached, scope, tests, bindings);
     else bindings.push(local(key, reached(), scope));
   } else if (pattern.type === "as_pattern") {
-    for (const part of [inner, name]) match(part ?? null, value, scope, tests, bindings);
+    for (const part of [inner, name]) match(part, value, scope, tests, bindings);
   } else if (isClass(pattern)) tests.push(isA(span, value(), scope.read(pattern, scope)));
   else if (pattern.type === "alternative_pattern")
     tests.push(equals(span, value(), list(span, all(pattern, scope))));
@@ -74,16 +79,16 @@ function match(pattern: Node | null, value: () => Fact, scope: Scope, tests: Fac
 }
 
 /** `value => pattern`, and `value in pattern`. */
-export function patternMatchOf(node: Node, scope: Scope): Fact {
+export function patternMatchOf(node: Syntax, scope: Scope): Fact {
   return shared(factAt(node, "value", scope), (value) => {
     const [tests, bindings]: [Fact[], Fact[]] = [[], []];
-    match(node.childForFieldName("pattern"), value, scope, tests, bindings);
+    match(field(node, "pattern"), value, scope, tests, bindings);
     return [...bindings, other(spanOf(node), tests)];
   });
 }
 
-export function patternCaseOf(node: Node, scope: Scope): Fact {
-  const subject = node.childForFieldName("value");
+export function patternCaseOf(node: Syntax, scope: Scope): Fact {
+  const subject = field(node, "value");
   const chain = (value: () => Fact): Fact =>
     branches(
       spanOf(node),
@@ -92,7 +97,7 @@ export function patternCaseOf(node: Node, scope: Scope): Fact {
         .map((arm) => {
           if (arm.type === "else") return { body: scope.read(arm, scope) };
           const [tests, bindings]: [Fact[], Fact[]] = [[], []];
-          match(arm.childForFieldName("pattern"), value, scope, tests, bindings);
+          match(field(arm, "pattern"), value, scope, tests, bindings);
           const test = tests.reduce(
             (left, right) => ({ kind: "and", left, right, ...spanOf(arm) }),
             other(spanOf(arm), []),

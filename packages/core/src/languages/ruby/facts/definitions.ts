@@ -1,5 +1,5 @@
 import type { ClassForm, Fact, FactOf, Parameter, TypeFact } from "../../../code/flow/facts/facts.ts";
-import type { Node } from "../../../code/parser.ts";
+import { field, previousNamed, type Syntax } from "../../../code/syntax.ts";
 import {
   all,
   assign,
@@ -19,7 +19,7 @@ import {
 import { type TypeWords, writtenType } from "../../written-type.ts";
 
 export type Scope = {
-  read(node: Node | null | undefined, scope: Scope): Fact;
+  read(node: Syntax | undefined, scope: Scope): Fact;
   /** The dotted names of the modules and classes around, innermost first. */
   nesting: string[];
   locals: Set<string>;
@@ -27,7 +27,7 @@ export type Scope = {
 };
 
 /** The first assignment to a name declares it. */
-export function local(name: Node, value: Fact, scope: Scope): Fact {
+export function local(name: Syntax, value: Fact, scope: Scope): Fact {
   const declares = scope.locals.has(name.text) ? undefined : "function";
   scope.locals.add(name.text);
   return assign(named(spanOf(name), name.text), value, { declares });
@@ -40,8 +40,8 @@ function candidatesOf(written: string, scope: Scope): string[] {
     : [...scope.nesting.map((outer) => `${outer}.${dotted}`), dotted];
 }
 
-export function constantOf(node: Node, scope: Scope): Fact {
-  const name = node.childForFieldName("name");
+export function constantOf(node: Syntax, scope: Scope): Fact {
+  const name = field(node, "name");
   if (name && !/^(::)?[A-Z][\w:]*$/.test(node.text))
     return member(factAt(node, "scope", scope), name.text, spanOf(name));
   return { kind: "global", candidates: candidatesOf(node.text, scope), ...spanOf(node) };
@@ -55,10 +55,10 @@ const words: TypeWords = {
 };
 
 /** The types that YARD tags or a Sorbet `sig` above a method give, by parameter name; `return` is its result. */
-function documentedTypes(method: Node, scope: Scope): Map<string, TypeFact> {
+function documentedTypes(method: Syntax, scope: Scope): Map<string, TypeFact> {
   let above = "";
-  const start = method.previousNamedSibling ?? method.parent?.previousNamedSibling;
-  for (let at = start; at && (at.type === "comment" || /^sig\b/.test(at.text)); at = at.previousNamedSibling)
+  const start = previousNamed(method) ?? previousNamed(method.parent);
+  for (let at = start; at && (at.type === "comment" || /^sig\b/.test(at.text)); at = previousNamed(at))
     above += `${at.text}\n`;
   const type = (written = ""): TypeFact =>
     writtenType(`(${written})`, words, (name) => ({
@@ -80,10 +80,10 @@ function documentedTypes(method: Node, scope: Scope): Map<string, TypeFact> {
 
 const REST: Record<string, Parameter["rest"]> = { splat_parameter: "list", hash_splat_parameter: "keywords" };
 
-function parametersOf(list: Node | null, scope: Scope): Parameter[] {
+function parametersOf(list: Syntax | undefined, scope: Scope): Parameter[] {
   return partsOf(list).map((node): Parameter => {
     const name = textOf(node, "name") || node.text;
-    const value = node.childForFieldName("value");
+    const value = field(node, "value");
     scope.locals.add(name);
     return {
       name,
@@ -94,23 +94,20 @@ function parametersOf(list: Node | null, scope: Scope): Parameter[] {
   });
 }
 
-export function blockOf(node: Node, outer: Scope): Fact {
+export function blockOf(node: Syntax, outer: Scope): Fact {
   const scope = { ...outer, locals: new Set(outer.locals) };
-  const parameters = parametersOf(node.childForFieldName("parameters"), scope);
-  const body =
-    node.type === "lambda"
-      ? node.childForFieldName("body")?.childForFieldName("body")
-      : node.childForFieldName("body");
+  const parameters = parametersOf(field(node, "parameters"), scope);
+  const body = node.type === "lambda" ? field(field(node, "body"), "body") : field(node, "body");
   const implicit = parameters.length === 0 ? /\b(_1|it(?=[.[&]))/.exec(body?.text ?? "")?.[0] : undefined;
   if (implicit) parameters.push({ name: implicit });
   return { kind: "function", parameters, body: [returned(scope.read(body, scope))], ...spanOf(node) };
 }
 
-function methodOf(node: Node, outer: Scope): FactOf<"function"> & { name: string } {
+function methodOf(node: Syntax, outer: Scope): FactOf<"function"> & { name: string } {
   const name = textOf(node, "name");
   const scope = { ...outer, locals: new Set<string>(), method: name };
   const types = documentedTypes(node, scope);
-  const parameters = parametersOf(node.childForFieldName("parameters"), scope).map((one) => ({
+  const parameters = parametersOf(field(node, "parameters"), scope).map((one) => ({
     ...one,
     type: types.get(one.name),
   }));
@@ -131,13 +128,13 @@ function methodOf(node: Node, outer: Scope): FactOf<"function"> & { name: string
 /** What a line of a class's body adds to it: a method, a mixin, or methods that a macro writes. */
 function addTo(
   form: Required<Pick<ClassForm, "bases" | "members" | "body">>,
-  node: Node,
+  node: Syntax,
   scope: Scope,
 ): void {
-  const macro = node.type === "call" && !node.childForFieldName("receiver") ? textOf(node, "method") : "";
-  const args = partsOf(node.childForFieldName("arguments"));
+  const macro = node.type === "call" && !field(node, "receiver") ? textOf(node, "method") : "";
+  const args = partsOf(field(node, "arguments"));
   const symbols = args.filter((arg) => arg.type === "simple_symbol");
-  const getters = (source: (name: string, at: Node) => Fact, among = symbols): void => {
+  const getters = (source: (name: string, at: Syntax) => Fact, among = symbols): void => {
     for (const symbol of among) {
       const name = symbol.text.slice(1);
       const value = shortFunction(spanOf(symbol), [], returned(source(name, symbol)), name);
@@ -148,14 +145,16 @@ function addTo(
   const isForwardable = /^def_(instance_)?delegators?$/.test(macro);
   const target = isForwardable
     ? args[0]
-    : args.find((arg) => textOf(arg, "key") === "to")?.childForFieldName("value");
+    : field(
+        args.find((arg) => textOf(arg, "key") === "to"),
+        "value",
+      );
   const delegated = isForwardable ? symbols.slice(1, macro.endsWith("s") ? undefined : 2) : symbols;
   if (node.type === "method" || node.type === "singleton_method") {
     const value = methodOf(node, scope);
     form.members.push({ name: value.name, value });
   } else if (node.type === "singleton_class" || /^(class_methods|included)$/.test(macro)) {
-    for (const part of partsOf((node.childForFieldName("block") ?? node).childForFieldName("body")))
-      addTo(form, part, scope);
+    for (const part of partsOf(field(field(node, "block") ?? node, "body"))) addTo(form, part, scope);
   } else if (args[0]?.type.endsWith("method")) addTo(form, args[0], scope);
   else if (/^(include|extend|prepend)$/.test(macro))
     form.bases.push(...args.map((arg) => scope.read(arg, scope)));
@@ -164,18 +163,18 @@ function addTo(
   else if ((macro === "delegate" || isForwardable) && target?.type === "simple_symbol") {
     const through = (): Fact => member(self(spanOf(target)), target.text.slice(1), spanOf(target));
     getters(
-      (name, at) => member(through(), name, { start: at.startIndex + 1, end: at.endIndex }, "accessor"),
+      (name, at) => member(through(), name, { start: at.start + 1, end: at.end }, "accessor"),
       delegated,
     );
   } else form.body.push(scope.read(node, scope));
 }
 
-function classOf(node: Node, outer: Scope): Fact {
+function classOf(node: Syntax, outer: Scope): Fact {
   const name = textOf(node, "name");
   const qualified = candidatesOf(name, outer)[0] ?? name;
   const scope = { ...outer, nesting: [qualified, ...outer.nesting], locals: new Set<string>() };
-  const form = { bases: all(node.childForFieldName("superclass"), outer), members: [], body: [] };
-  for (const part of partsOf(node.childForFieldName("body"))) addTo(form, part, scope);
+  const form = { bases: all(field(node, "superclass"), outer), members: [], body: [] };
+  for (const part of partsOf(field(node, "body"))) addTo(form, part, scope);
   return { kind: "class", name: name.split("::").at(-1), qualified, ...form, ...spanOf(node) };
 }
 

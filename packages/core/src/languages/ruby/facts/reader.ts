@@ -1,5 +1,5 @@
 import type { Fact, FactEntry, FactReader } from "../../../code/flow/facts/facts.ts";
-import type { Node } from "../../../code/parser.ts";
+import { field, type Syntax } from "../../../code/syntax.ts";
 import {
   all,
   assign,
@@ -42,7 +42,7 @@ import { idiom, patternTest } from "./calls.ts";
 import { caseOf, patternCaseOf, patternMatchOf } from "./cases.ts";
 import { blockOf, constantOf, definitionRules, local, type Scope } from "./definitions.ts";
 
-function bind(target: Node | null | undefined, value: Fact, scope: Scope): Fact {
+function bind(target: Syntax | undefined, value: Fact, scope: Scope): Fact {
   if (!target) return value;
   if (target.type === "identifier") return local(target, value, scope);
   if (target.type === "rest_assignment") return bind(partsOf(target)[0], value, scope);
@@ -52,16 +52,16 @@ function bind(target: Node | null | undefined, value: Fact, scope: Scope): Fact 
   );
 }
 
-const isEntry = (node: Node): boolean => node.type === "pair" || node.type === "hash_splat_argument";
+const isEntry = (node: Syntax): boolean => node.type === "pair" || node.type === "hash_splat_argument";
 
-function entryOf(node: Node, scope: Scope): FactEntry {
+function entryOf(node: Syntax, scope: Scope): FactEntry {
   if (node.type !== "pair") return { value: inner(node, scope) };
-  const [key, value] = [factAt(node, "key", scope), node.childForFieldName("value")];
+  const [key, value] = [factAt(node, "key", scope), field(node, "value")];
   return entry(key, value || key.kind !== "string" ? scope.read(value, scope) : named(key, key.value));
 }
 
 /** In an array or among arguments, the pairs at the end are one hash. */
-function valuesOf(node: Node | null, scope: Scope): { args: Fact[]; keywords: FactEntry[] } {
+function valuesOf(node: Syntax | undefined, scope: Scope): { args: Fact[]; keywords: FactEntry[] } {
   const parts = partsOf(node).filter((part) => part.type !== "block_argument");
   return {
     args: parts.filter((part) => !isEntry(part)).map((part) => scope.read(part, scope)),
@@ -69,13 +69,13 @@ function valuesOf(node: Node | null, scope: Scope): { args: Fact[]; keywords: Fa
   };
 }
 
-function callOf(node: Node, scope: Scope): Fact {
+function callOf(node: Syntax, scope: Scope): Fact {
   const span = spanOf(node);
   const [on, method, written, attached] = ["receiver", "method", "arguments", "block"].map((name) =>
-    node.childForFieldName(name),
+    field(node, name),
   );
   const receiver = on ? scope.read(on, scope) : undefined;
-  const { args, keywords } = valuesOf(written ?? null, scope);
+  const { args, keywords } = valuesOf(written, scope);
   const passed = partsOf(written).find((part) => part.type === "block_argument");
   const given = passed && inner(passed, scope);
   const yielded = attached
@@ -93,17 +93,17 @@ function callOf(node: Node, scope: Scope): Fact {
   return every.length > 0 || !method ? call(span, callee, every) : callee;
 }
 
-function conditional(node: Node, scope: Scope): Fact {
+function conditional(node: Syntax, scope: Scope): Fact {
   const test = factAt(node, "condition", scope);
-  const yes = scope.read(node.childForFieldName("consequence") ?? node.childForFieldName("body"), scope);
-  const no = node.childForFieldName("alternative");
+  const yes = scope.read(field(node, "consequence") ?? field(node, "body"), scope);
+  const no = field(node, "alternative");
   const arms = [{ test: node.type.startsWith("unless") ? not(test) : test, body: yes }];
   return branches(spanOf(node), no ? [...arms, { body: scope.read(no, scope) }] : arms);
 }
 
-function sequence(node: Node, scope: Scope): Fact {
-  const parts = partsOf(node).filter((part) => part.type !== "heredoc_body" || part.namedChildCount > 2);
-  const isHandler = (part: Node): boolean =>
+function sequence(node: Syntax, scope: Scope): Fact {
+  const parts = partsOf(node).filter((part) => part.type !== "heredoc_body" || partsOf(part).length > 2);
+  const isHandler = (part: Syntax): boolean =>
     part.type === "rescue" || part.type === "ensure" || part.type === "heredoc_body";
   const body = parts.filter((part) => !isHandler(part)).map((part) => scope.read(part, scope));
   if (!parts.some(isHandler)) return block(spanOf(node), body);
@@ -146,7 +146,7 @@ const rules: Rules<Scope> = {
   super: (node, scope) =>
     member({ kind: "self", base: true, ...spanOf(node) }, scope.method ?? "", spanOf(node)),
   global_variable: (node) => ({ kind: "global", candidates: [node.text], ...spanOf(node) }),
-  simple_symbol: (node) => ({ ...literal(node), value: node.text.slice(1), start: node.startIndex + 1 }),
+  simple_symbol: (node) => ({ ...literal(node), value: node.text.slice(1), start: node.start + 1 }),
   splat_argument: (node, scope) => spread(inner(node, scope)),
   hash: (node, scope) =>
     object(
@@ -154,10 +154,10 @@ const rules: Rules<Scope> = {
       partsOf(node).map((part) => entryOf(part, scope)),
     ),
   rescue_modifier: (node, scope) => either(factAt(node, "body", scope), factAt(node, "handler", scope)),
-  assignment: (node, scope) => bind(node.childForFieldName("left"), factAt(node, "right", scope), scope),
+  assignment: (node, scope) => bind(field(node, "left"), factAt(node, "right", scope), scope),
   ...forEach("break next", leaving<Scope>),
   yield: (node, scope) =>
-    call(spanOf(node), named(spanOf(node), "&"), valuesOf(partsOf(node)[0] ?? null, scope).args),
+    call(spanOf(node), named(spanOf(node), "&"), valuesOf(partsOf(node)[0], scope).args),
 
   identifier(node, scope) {
     const span = spanOf(node);
@@ -171,7 +171,7 @@ const rules: Rules<Scope> = {
     return list(spanOf(node), keywords.length > 0 ? [...args, object(spanOf(node), keywords)] : args);
   },
   return(node, scope) {
-    const { args, keywords } = valuesOf(partsOf(node)[0] ?? null, scope);
+    const { args, keywords } = valuesOf(partsOf(node)[0], scope);
     return returning(spanOf(node), withKeywords(spanOf(node), args, keywords));
   },
   element_reference(node, scope) {
@@ -198,17 +198,13 @@ const rules: Rules<Scope> = {
     return matched ?? binary(spanOf(node), operator, left, right);
   },
   operator_assignment(node, scope) {
-    const [operator, target] = [textOf(node, "operator").slice(0, -1), node.childForFieldName("left")];
+    const [operator, target] = [textOf(node, "operator").slice(0, -1), field(node, "left")];
     const value = binary(spanOf(node), operator, scope.read(target, scope), factAt(node, "right", scope));
     return shared(value, (result) => [bind(target, result(), scope), result()]);
   },
   for: (node, scope) =>
     optional(spanOf(node), [
-      bind(
-        node.childForFieldName("pattern"),
-        element(scope.read(partsOf(node.childForFieldName("value"))[0], scope)),
-        scope,
-      ),
+      bind(field(node, "pattern"), element(scope.read(partsOf(field(node, "value"))[0], scope)), scope),
       factAt(node, "body", scope),
     ]),
 };

@@ -1,5 +1,5 @@
 import type { ClassForm, Fact, FactOf, Parameter, TypeFact } from "../../../code/flow/facts/facts.ts";
-import type { Node } from "../../../code/parser.ts";
+import { field, fields, type Syntax } from "../../../code/syntax.ts";
 import {
   assign,
   block,
@@ -21,12 +21,12 @@ import { bind, patternKeyOf } from "./patterns.ts";
 import { factAt, read } from "./reader.ts";
 import { documentedTypes, typeOf } from "./types.ts";
 
-function declared(node: Node, value: Fact): Fact {
-  const name = node.childForFieldName("name");
+function declared(node: Syntax, value: Fact): Fact {
+  const name = field(node, "name");
   return name ? assign(named(spanOf(name), name.text), value, { declares: "block" }) : value;
 }
 
-function typeFact(node: Node, type: TypeFact): Fact {
+function typeFact(node: Syntax, type: TypeFact): Fact {
   return declared(node, { kind: "type", type, ...spanOf(node) });
 }
 
@@ -40,36 +40,35 @@ export function definitionRules(): Rules<undefined> {
     ...forEach("function_signature ambient_declaration", scalar),
     class: classOf,
     decorator: (node) => read(partsOf(node)[0]),
-    type_alias_declaration: (node) => typeFact(node, typeOf(node.childForFieldName("value"))),
+    type_alias_declaration: (node) => typeFact(node, typeOf(field(node, "value"))),
     interface_declaration(node) {
       const bases = partsOf(partOfType(node, "extends_type_clause")).map(typeOf);
-      return typeFact(node, { kind: "union", of: [typeOf(node.childForFieldName("body")), ...bases] });
+      return typeFact(node, { kind: "union", of: [typeOf(field(node, "body")), ...bases] });
     },
     enum_declaration(node) {
-      const assigned = partsOf(node.childForFieldName("body")).filter(
-        (each) => each.type === "enum_assignment",
-      );
-      const entries = assigned.map((each) =>
-        entry(patternKeyOf(each.childForFieldName("name")), factAt(each, "value")),
-      );
+      const assigned = partsOf(field(node, "body")).filter((each) => each.type === "enum_assignment");
+      const entries = assigned.map((each) => entry(patternKeyOf(field(each, "name")), factAt(each, "value")));
       return declared(node, object(spanOf(node), entries));
     },
   };
 }
 
-export function functionOf(node: Node, decorators: Fact[] = []): FactOf<"function"> {
-  const lone = node.childForFieldName("parameter");
-  const written = lone ? [lone] : partsOf(node.childForFieldName("parameters"));
-  const documented = written.length > 0 ? documentationOf(node) : undefined;
+export function functionOf(node: Syntax, decorators: Fact[] = []): FactOf<"function"> {
+  const lone = field(node, "parameter");
+  const written = lone ? [lone] : partsOf(field(node, "parameters"));
+  // Only TypeScript's grammar has nodes for parameters, and there a comment gives no type.
+  const documented = written.every(({ type }) => type.endsWith("_parameter"))
+    ? undefined
+    : documentationOf(node);
   const body: Fact[] = [];
   const parameters = written
     .filter((each) => textOf(each, "pattern") !== "this")
     .map((each, index) => parameterOf(each, index, body, documented));
-  const code = node.childForFieldName("body");
+  const code = field(node, "body");
   if (code)
     body.push(...(code.type === "statement_block" ? partsOf(code).map(read) : [returned(read(code))]));
-  const name = node.childForFieldName("name")?.text;
-  const returns = node.childForFieldName("return_type");
+  const name = field(node, "name")?.text;
+  const returns = field(node, "return_type");
   const isMethod = node.type === "method_definition";
   const role = !isMethod
     ? undefined
@@ -84,9 +83,7 @@ export function functionOf(node: Node, decorators: Fact[] = []): FactOf<"functio
     parameters,
     returns: returns ? typeOf(returns) : undefined,
     guards:
-      returns?.type === "type_predicate_annotation"
-        ? typeOf(partsOf(returns)[0]?.childForFieldName("type"))
-        : undefined,
+      returns?.type === "type_predicate_annotation" ? typeOf(field(partsOf(returns)[0], "type")) : undefined,
     body,
     role,
     decorators,
@@ -95,10 +92,9 @@ export function functionOf(node: Node, decorators: Fact[] = []): FactOf<"functio
 }
 
 /** The JSDoc comment above a function, or above the statement that it is the value of. */
-function documentationOf(node: Node): Map<string, TypeFact> | undefined {
-  if (node.tree.language.name !== "javascript") return undefined;
-  let at: Node | null = node;
-  while (at && !at.previousSibling?.type.endsWith("comment")) {
+function documentationOf(node: Syntax): Map<string, TypeFact> | undefined {
+  let at: Syntax | undefined = node;
+  while (at && !at.previous?.type.endsWith("comment")) {
     at = at.parent;
     if (
       !at ||
@@ -108,20 +104,20 @@ function documentationOf(node: Node): Map<string, TypeFact> | undefined {
     )
       return undefined;
   }
-  return at?.previousSibling ? documentedTypes(at.previousSibling) : undefined;
+  return at?.previous ? documentedTypes(at.previous) : undefined;
 }
 
 /** A pattern, or a constructor's `private` parameter, adds its assignments to `body`. */
 function parameterOf(
-  node: Node,
+  node: Syntax,
   index: number,
   body: Fact[],
   documented: Map<string, TypeFact> | undefined,
 ): Parameter {
   const isDefaulted = node.type === "assignment_pattern";
-  const pattern = node.childForFieldName(isDefaulted ? "left" : "pattern") ?? node;
-  const initial = node.childForFieldName(isDefaulted ? "right" : "value");
-  const annotation = node.childForFieldName("type");
+  const pattern = field(node, isDefaulted ? "left" : "pattern") ?? node;
+  const initial = field(node, isDefaulted ? "right" : "value");
+  const annotation = field(node, "type");
   const isRest = pattern.type === "rest_pattern";
   const target = (isRest && partsOf(pattern)[0]) || pattern;
   const name = target.type === "identifier" ? target.text : `#${index}`;
@@ -141,7 +137,7 @@ function parameterOf(
   };
 }
 
-function classOf(node: Node): Fact {
+function classOf(node: Syntax): Fact {
   const bases = partsOf(partOfType(node, "class_heritage")).flatMap((clause) => {
     if (clause.type === "extends_clause") return [factAt(clause, "value")];
     if (clause.type !== "implements_clause") return [read(clause)];
@@ -152,24 +148,24 @@ function classOf(node: Node): Fact {
   const members: ClassForm["members"] = [];
   const rest: Fact[] = [];
   let decorators: Fact[] = [];
-  for (const part of partsOf(node.childForFieldName("body"))) {
+  for (const part of partsOf(field(node, "body"))) {
     const name = textOf(part, "name") || textOf(part, "property");
     if (part.type === "decorator") decorators.push(read(part));
     else if (/^(method_definition|abstract_method_signature)$/.test(part.type)) {
       members.push({
         name,
-        value: functionOf(part, [...decorators, ...part.childrenForFieldName("decorator").map(read)]),
+        value: functionOf(part, [...decorators, ...fields(part, "decorator").map(read)]),
       });
       decorators = [];
     } else if (part.type.endsWith("field_definition")) {
-      const [value, type] = [part.childForFieldName("value"), part.childForFieldName("type")];
+      const [value, type] = [field(part, "value"), field(part, "type")];
       members.push({ name, value: value ? read(value) : undefined, type: type ? typeOf(type) : undefined });
     } else if (part.type !== "method_signature") rest.push(read(part));
   }
   const span = spanOf(node);
   return {
     kind: "class",
-    name: node.childForFieldName("name")?.text,
+    name: field(node, "name")?.text,
     bases,
     members,
     body: [block(span, rest)],

@@ -1,6 +1,6 @@
 import type { Fact, Span } from "../../../code/flow/facts/facts.ts";
 import { walk } from "../../../code/flow/facts/tree.ts";
-import type { Node } from "../../../code/parser.ts";
+import { field, type Syntax } from "../../../code/syntax.ts";
 import { assign, block, named, partOfType, partsOf, spanOf, textOf } from "../../fact-forms.ts";
 import { stringOf } from "./patterns.ts";
 import { read } from "./reader.ts";
@@ -13,11 +13,11 @@ function exported(name: string | undefined, value: Fact): Fact {
   return { kind: "export", name, value, start: value.start, end: value.end };
 }
 
-export function importOf(node: Node): Fact {
+export function importOf(node: Syntax): Fact {
   const legacy = partOfType(node, "import_require_clause");
-  const source = (legacy ?? node).childForFieldName("source");
+  const source = field(legacy ?? node, "source");
   const module = source ? stringOf(source).value : "";
-  const binding = (local: Node | null | undefined, name?: string): Fact[] =>
+  const binding = (local: Syntax | undefined, name?: string): Fact[] =>
     local
       ? [
           assign(named(spanOf(local), local.text), imported(spanOf(local), module, name), {
@@ -29,18 +29,18 @@ export function importOf(node: Node): Fact {
     if (clause.type === "identifier") return binding(clause, "default");
     if (clause.type === "namespace_import") return binding(partsOf(clause)[0]);
     return partsOf(clause).flatMap((each) =>
-      binding(each.childForFieldName("alias") ?? each.childForFieldName("name"), textOf(each, "name")),
+      binding(field(each, "alias") ?? field(each, "name"), textOf(each, "name")),
     );
   });
   return block(spanOf(node), [...bindings, ...binding(partsOf(legacy)[0])]);
 }
 
-export function exportOf(node: Node): Fact {
+export function exportOf(node: Syntax): Fact {
   const span = spanOf(node);
-  const source = node.childForFieldName("source");
+  const source = field(node, "source");
   const module = source ? stringOf(source).value : undefined;
   const isDefault = node.children.some(({ type }) => type === "default");
-  const declaration = node.childForFieldName("declaration");
+  const declaration = field(node, "declaration");
   if (declaration) {
     const fact = read(declaration);
     return block(span, [
@@ -60,10 +60,7 @@ export function exportOf(node: Node): Fact {
   if (module !== undefined) {
     return exported(partsOf(partOfType(node, "namespace_export"))[0]?.text, imported(span, module));
   }
-  return exported(
-    isDefault ? "default" : undefined,
-    read(node.childForFieldName("value") ?? partsOf(node).at(-1)),
-  );
+  return exported(isDefault ? "default" : undefined, read(field(node, "value") ?? partsOf(node).at(-1)));
 }
 
 function declaredBy(declaration: Fact): string[] {
@@ -76,14 +73,18 @@ function declaredBy(declaration: Fact): string[] {
 }
 
 /** `require("a")` and `import("a")`. */
-export function required(callee: Node | null, [module]: Fact[], node: Node): Fact | undefined {
+export function required(callee: Syntax | undefined, [module]: Fact[], node: Syntax): Fact | undefined {
   if (module?.kind !== "string") return undefined;
   const loads = callee?.type === "import" || (callee?.type === "identifier" && callee.text === "require");
   return loads ? imported(spanOf(node), module.value) : undefined;
 }
 
 /** `module.exports = a`, `module.exports.a = a` and `exports.a = a`. */
-export function exportedByAssignment(target: Node | null, value: Fact, node: Node): Fact | undefined {
+export function exportedByAssignment(
+  target: Syntax | undefined,
+  value: Fact,
+  node: Syntax,
+): Fact | undefined {
   if (target?.type !== "member_expression") return undefined;
   const [matched, name] = /^(?:module\.exports|exports(?=\.))(?:\.([\w$]+))?$/.exec(target.text) ?? [];
   return matched ? { ...exported(name, value), ...spanOf(node) } : undefined;

@@ -1,5 +1,5 @@
 import type { Fact, FactEntry, FactOf } from "../../../code/flow/facts/facts.ts";
-import type { Node } from "../../../code/parser.ts";
+import { field, type Syntax } from "../../../code/syntax.ts";
 import {
   assign,
   cast,
@@ -19,27 +19,27 @@ import { factAt, read } from "./reader.ts";
 
 type Options = Pick<FactOf<"assign">, "type" | "declares">;
 
-export function stringOf(node: Node): FactOf<"string"> {
+export function stringOf(node: Syntax): FactOf<"string"> {
   return {
     kind: "string",
     value: node.text.slice(1, -1),
-    start: node.startIndex + 1,
-    end: node.endIndex - 1,
+    start: node.start + 1,
+    end: node.end - 1,
   };
 }
 
 /** A property's name as a string, or the expression that computes it. */
-export function patternKeyOf(node: Node | null | undefined): Fact {
+export function patternKeyOf(node: Syntax | undefined): Fact {
   if (!node || node.type === "string") return read(node);
   return node.type === "computed_property_name" ? read(partsOf(node)[0]) : literal(node);
 }
 
 /** Assigns a value to a name, a member or a pattern. */
-export function bind(target: Node | null | undefined, value: Fact | undefined, options: Options = {}): Fact {
+export function bind(target: Syntax | undefined, value: Fact | undefined, options: Options = {}): Fact {
   if (!target) return value ?? read(target);
   if (target.type.endsWith("assignment_pattern")) {
     const initial = factAt(target, "right");
-    return bind(target.childForFieldName("left"), value ? either(value, initial) : initial, options);
+    return bind(field(target, "left"), value ? either(value, initial) : initial, options);
   }
   if (target.type === "rest_pattern") return bind(partsOf(target)[0], value, options);
   if (target.type === "shorthand_property_identifier_pattern") {
@@ -62,31 +62,27 @@ export function bind(target: Node | null | undefined, value: Fact | undefined, o
 }
 
 /** What is left of an object once a pattern has taken its names. */
-function restOf(pattern: Node, whole: Fact): Fact {
+function restOf(pattern: Syntax, whole: Fact): Fact {
   const taken = partsOf(pattern).flatMap((part): FactEntry[] => {
-    const key = patternKeyOf(part.childForFieldName("key") ?? part.childForFieldName("left") ?? part);
+    const key = patternKeyOf(field(part, "key") ?? field(part, "left") ?? part);
     const isNamed = key.kind === "string" && part.type !== "rest_pattern";
     return isNamed ? [{ name: key.value, value: nothing(part), omitted: true }] : [];
   });
   return object(whole, [{ value: whole }, ...taken]);
 }
 
-function property(node: Node, whole: Fact, options: Options): Fact {
+function property(node: Syntax, whole: Fact, options: Options): Fact {
   if (node.type === "rest_pattern") return bind(node, whole, options);
   const isPair = node.type === "pair_pattern";
-  const key = node.childForFieldName(isPair ? "key" : "left") ?? node;
-  return bind(
-    isPair ? node.childForFieldName("value") : node,
-    keyed(whole, patternKeyOf(key), "destructure"),
-    options,
-  );
+  const key = field(node, isPair ? "key" : "left") ?? node;
+  return bind(isPair ? field(node, "value") : node, keyed(whole, patternKeyOf(key), "destructure"), options);
 }
 
 /** Commas count, since `[, second]` leaves a hole. */
-function positions(pattern: Node): [Node, number][] {
+function positions(pattern: Syntax): [Syntax, number][] {
   let index = 0;
-  return pattern.children.flatMap((child): [Node, number][] => {
+  return pattern.children.flatMap((child): [Syntax, number][] => {
     if (child.type === ",") index += 1;
-    return child.isNamed && child.type !== "comment" ? [[child, index]] : [];
+    return child.named && child.type !== "comment" ? [[child, index]] : [];
   });
 }

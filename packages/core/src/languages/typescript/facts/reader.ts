@@ -1,5 +1,5 @@
 import type { Fact, FactEntry, FactReader, TypeFact } from "../../../code/flow/facts/facts.ts";
-import type { Node } from "../../../code/parser.ts";
+import { field, fields, type Syntax } from "../../../code/syntax.ts";
 import {
   binary,
   block,
@@ -36,18 +36,15 @@ import { exportedByAssignment, exportOf, importOf, required } from "./modules.ts
 import { bind, patternKeyOf, stringOf } from "./patterns.ts";
 import { documentedTypes, typeOf, withShortCasts } from "./types.ts";
 
-export function read(node: Node | null | undefined): Fact {
+export function read(node: Syntax | undefined): Fact {
   return readNode(rules, node, undefined);
 }
 
-export function factAt(node: Node, name: string): Fact {
-  return read(node.childForFieldName(name));
+export function factAt(node: Syntax, name: string): Fact {
+  return read(field(node, name));
 }
 
-/** Of the file being read. It spares a slow look at the siblings of most nodes. */
-let hasTypeComments = false;
-
-const inner = (node: Node): Fact => read(partsOf(node)[0]);
+const inner = (node: Syntax): Fact => read(partsOf(node)[0]);
 
 const expressions: Rules<undefined> = {
   ...forEach("identifier shorthand_property_identifier", (node) => named(spanOf(node), node.text)),
@@ -73,14 +70,13 @@ const expressions: Rules<undefined> = {
   spread_element: (node) => spread(inner(node)),
   object: (node) => object(spanOf(node), partsOf(node).map(entryOf)),
   member_expression(node) {
-    // Under a type's `typeof`, the grammar gives the innermost access's `property` for every outer one.
-    const property = node.lastNamedChild;
+    const property = field(node, "property");
     const receiver = factAt(node, "object");
     if (!property) return receiver;
     return environment(receiver, property.text, node) ?? member(receiver, property.text, spanOf(property));
   },
   subscript_expression(node) {
-    const [receiver, index] = [factAt(node, "object"), node.childForFieldName("index")];
+    const [receiver, index] = [factAt(node, "object"), field(node, "index")];
     const key = read(index);
     const variable = key.kind === "string" ? environment(receiver, key.value, node) : undefined;
     return (
@@ -102,24 +98,24 @@ const expressions: Rules<undefined> = {
   },
   unary_expression(node) {
     const operand = factAt(node, "argument");
-    if (node.firstChild?.type === "delete") return block(spanOf(node), [removed(operand), scalar(node)]);
-    return node.firstChild?.type === "!" ? not(operand) : block(spanOf(node), [operand, scalar(node)]);
+    if (node.first?.type === "delete") return block(spanOf(node), [removed(operand), scalar(node)]);
+    return node.first?.type === "!" ? not(operand) : block(spanOf(node), [operand, scalar(node)]);
   },
   binary_expression(node) {
     const [left, right] = [factAt(node, "left"), factAt(node, "right")];
-    const operator = node.childForFieldName("operator")?.type ?? "";
+    const operator = field(node, "operator")?.type ?? "";
     if (operator === "in" && left.kind === "string") return member(right, left.value, left, "accessor");
     if (operator !== "instanceof") return binary(spanOf(node), operator, left, right);
     return { kind: "instance", value: left, type: { kind: "named", name: right }, ...spanOf(node) };
   },
   ternary_expression: branchOf,
   assignment_expression(node) {
-    const [left, value] = [node.childForFieldName("left"), factAt(node, "right")];
+    const [left, value] = [field(node, "left"), factAt(node, "right")];
     return exportedByAssignment(left, value, node) ?? bind(left, value);
   },
   augmented_assignment_expression(node) {
-    const [left, right] = [node.childForFieldName("left"), factAt(node, "right")];
-    if (/^(\|\||\?\?)=$/.test(node.childForFieldName("operator")?.type ?? "")) {
+    const [left, right] = [field(node, "left"), factAt(node, "right")];
+    if (/^(\|\||\?\?)=$/.test(field(node, "operator")?.type ?? "")) {
       return block(spanOf(node), [optional(spanOf(node), [bind(left, right)]), read(left)]);
     }
     return block(spanOf(node), [removed(read(left)), right, scalar(node)]);
@@ -127,8 +123,8 @@ const expressions: Rules<undefined> = {
   update_expression: (node) => block(spanOf(node), [removed(factAt(node, "argument")), scalar(node)]),
   yield_expression: (node) => ({ kind: "return", value: list(spanOf(node), [inner(node)]), ...spanOf(node) }),
   ...forEach("jsx_opening_element jsx_self_closing_element", (node) => {
-    const name = node.childForFieldName("name");
-    const props = object(spanOf(node), node.childrenForFieldName("attribute").map(propOf));
+    const name = field(node, "name");
+    const props = object(spanOf(node), fields(node, "attribute").map(propOf));
     if (name && /^[A-Z]/.test(name.text)) return call(spanOf(node), read(name), [props]);
     return other(
       spanOf(node),
@@ -145,21 +141,20 @@ const statements: Rules<undefined> = {
     const declares = node.type === "lexical_declaration" ? "block" : "function";
     const facts = partsOf(node).map((declarator) => {
       if (declarator.type !== "variable_declarator") return read(declarator);
-      const [value, type] = [declarator.childForFieldName("value"), declarator.childForFieldName("type")];
+      const [value, type] = [field(declarator, "value"), field(declarator, "type")];
       const options = { declares, type: type ? typeOf(type) : documentedType(node) } as const;
-      return bind(declarator.childForFieldName("name"), value ? read(value) : undefined, options);
+      return bind(field(declarator, "name"), value ? read(value) : undefined, options);
     });
     return facts.length === 1 && facts[0] ? facts[0] : block(spanOf(node), facts);
   }),
   if_statement: branchOf,
   switch_statement(node) {
-    const cases = partsOf(node.childForFieldName("body")).map((each) => ({
+    const cases = partsOf(field(node, "body")).map((each) => ({
       values: each.type === "switch_case" ? [factAt(each, "value")] : [],
       body:
         each.type === "ERROR"
           ? [read(each)]
-          : each
-              .childrenForFieldName("body")
+          : fields(each, "body")
               .map(read)
               .filter((fact) => fact.kind !== "other" || fact.parts.length > 0),
     }));
@@ -167,12 +162,12 @@ const statements: Rules<undefined> = {
   },
   for_in_statement(node) {
     const items = factAt(node, "right");
-    const isOf = node.childForFieldName("operator")?.type === "of";
+    const isOf = field(node, "operator")?.type === "of";
     const item = isOf ? element(items) : other(items, [items]);
-    const declares = node.childForFieldName("kind") ? "block" : undefined;
+    const declares = field(node, "kind") ? "block" : undefined;
     return optional(
       spanOf(node),
-      [bind(node.childForFieldName("left"), item, { declares }), factAt(node, "body")],
+      [bind(field(node, "left"), item, { declares }), factAt(node, "body")],
       true,
     );
   },
@@ -185,7 +180,7 @@ const statements: Rules<undefined> = {
       partsOf(node).map((part) => optional(spanOf(part), [read(part)])),
     ),
   catch_clause(node) {
-    const parameter = node.childForFieldName("parameter");
+    const parameter = field(node, "parameter");
     const caught = parameter ? [bind(parameter, other(spanOf(parameter), []), { declares: "block" })] : [];
     return optional(spanOf(node), [...caught, factAt(node, "body")], true);
   },
@@ -200,21 +195,20 @@ const statements: Rules<undefined> = {
 const rules: Rules<undefined> = { ...expressions, ...statements, ...definitionRules() };
 
 /** The type in a JSDoc comment just before a declaration or a bracket. */
-function documentedType(node: Node): TypeFact | undefined {
-  if (!hasTypeComments) return undefined;
-  const before = node.previousSibling;
+function documentedType(node: Syntax): TypeFact | undefined {
+  const before = node.previous;
   return before?.type === "comment" ? documentedTypes(before).get("") : undefined;
 }
 
-function branchOf(node: Node): Fact {
-  const alternative = node.childForFieldName("alternative");
+function branchOf(node: Syntax): Fact {
+  const alternative = field(node, "alternative");
   const [test, yes] = [factAt(node, "condition"), factAt(node, "consequence")];
   return { kind: "branch", test, yes, no: alternative ? read(alternative) : undefined, ...spanOf(node) };
 }
 
-function callOf(node: Node): Fact {
-  const target = node.childForFieldName("function") ?? node.childForFieldName("constructor");
-  const written = node.childForFieldName("arguments");
+function callOf(node: Syntax): Fact {
+  const target = field(node, "function") ?? field(node, "constructor");
+  const written = field(node, "arguments");
   const args = written?.type === "arguments" ? partsOf(written).map(read) : written ? [read(written)] : [];
   const module = required(target, args, node);
   if (module) return module;
@@ -226,25 +220,24 @@ function callOf(node: Node): Fact {
     const variable = environment(callee.object, name.value, node);
     if (variable) return variable;
   }
-  const types = node.childForFieldName("type_arguments");
+  const types = field(node, "type_arguments");
   return { ...call(spanOf(node), callee, args), typeArgs: types ? partsOf(types).map(typeOf) : undefined };
 }
 
 /** `process.env.X`, `import.meta.env.X`, `Deno.env.get("X")`, and a worker's `context.env.X`. */
-function environment(holder: Fact, name: string, node: Node): Fact | undefined {
+function environment(holder: Fact, name: string, node: Syntax): Fact | undefined {
   const isVariable = holder.kind === "member" && holder.name === "env" && /^[A-Z][A-Z\d_]+$/.test(name);
   return isVariable ? { kind: "environment", name, ...spanOf(node) } : undefined;
 }
 
-function entryOf(node: Node): FactEntry {
-  if (node.type === "pair") return entry(patternKeyOf(node.childForFieldName("key")), factAt(node, "value"));
-  if (node.type === "method_definition")
-    return entry(patternKeyOf(node.childForFieldName("name")), functionOf(node));
+function entryOf(node: Syntax): FactEntry {
+  if (node.type === "pair") return entry(patternKeyOf(field(node, "key")), factAt(node, "value"));
+  if (node.type === "method_definition") return entry(patternKeyOf(field(node, "name")), functionOf(node));
   if (node.type === "shorthand_property_identifier") return entry(patternKeyOf(node), read(node));
   return { value: node.type === "spread_element" ? inner(node) : read(node) };
 }
 
-function propOf(node: Node): FactEntry {
+function propOf(node: Syntax): FactEntry {
   const [name, value] = partsOf(node);
   if (node.type === "jsx_attribute") return entry(patternKeyOf(name), value ? read(value) : scalar(node));
   return { value: name?.type === "spread_element" ? inner(name) : read(name) };
@@ -252,10 +245,7 @@ function propOf(node: Node): FactEntry {
 
 export const facts: FactReader = {
   prepare: withShortCasts,
-  read(root, code) {
-    hasTypeComments = code.includes("@type");
-    return partsOf(root).map(read);
-  },
+  read: (root) => partsOf(root).map(read),
   exports: "explicit",
   assignment: "outer",
 };

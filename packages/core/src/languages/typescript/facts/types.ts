@@ -1,5 +1,5 @@
 import type { Fact, TypeFact } from "../../../code/flow/facts/facts.ts";
-import type { Node } from "../../../code/parser.ts";
+import { field, type Syntax } from "../../../code/syntax.ts";
 import { member, named, partsOf, spanOf, textOf } from "../../fact-forms.ts";
 import { read } from "./reader.ts";
 
@@ -17,7 +17,7 @@ export function withShortCasts(code: string): string {
   return code.replace(CAST, (cast) => cast.replace(/(?<=\b[A-Z]\w*\.[\w.]+)\./g, JOINT));
 }
 
-export function typeOf(node: Node | null | undefined): TypeFact {
+export function typeOf(node: Syntax | undefined): TypeFact {
   const parts = partsOf(node);
   switch (node?.type) {
     case "type_annotation":
@@ -48,7 +48,7 @@ export function typeOf(node: Node | null | undefined): TypeFact {
       return { kind: "field", of: typeOf(parts[0]), name: /^["']/.test(key) ? key.slice(1, -1) : undefined };
     }
     case "function_type":
-      return { kind: "function", returns: typeOf(node.childForFieldName("return_type")) };
+      return { kind: "function", returns: typeOf(field(node, "return_type")) };
     case "type_query":
       return { kind: "of-value", value: read(parts[0]) };
     case "literal_type":
@@ -62,16 +62,14 @@ export function typeOf(node: Node | null | undefined): TypeFact {
 }
 
 /** For a type parameter, what it extends. Only names in the usual style are looked up, as that is slow. */
-function boundOf(node: Node): TypeFact | undefined {
+function boundOf(node: Syntax): TypeFact | undefined {
   if (!/^(T[A-Z]\w*|[A-Z]\d?)$/.test(node.text)) return undefined;
   for (let at = node.parent; at; at = at.parent) {
     // A bound may name its own parameter.
     if (at.type === "type_parameters") return ANY;
-    const declared = partsOf(at.childForFieldName("type_parameters")).find(
-      (each) => textOf(each, "name") === node.text,
-    );
+    const declared = partsOf(field(at, "type_parameters")).find((each) => textOf(each, "name") === node.text);
     if (!declared) continue;
-    const bound = typeOf(declared.childForFieldName("constraint"));
+    const bound = typeOf(field(declared, "constraint"));
     return {
       kind: "union",
       of: [
@@ -83,7 +81,7 @@ function boundOf(node: Node): TypeFact | undefined {
   return undefined;
 }
 
-function nameOf(node: Node): Fact {
+function nameOf(node: Syntax): Fact {
   if (node.type === "call_expression") return read(node);
   if (!/^(nested_(type_)?identifier|member_expression)$/.test(node.type))
     return named(spanOf(node), node.text);
@@ -92,9 +90,9 @@ function nameOf(node: Node): Fact {
   return name.text.split(JOINT).reduce((of, part) => member(of, part, spanOf(name)), nameOf(owner));
 }
 
-function genericOf(node: Node): TypeFact {
-  const name = node.childForFieldName("name");
-  const args = partsOf(node.childForFieldName("type_arguments")).map(typeOf);
+function genericOf(node: Syntax): TypeFact {
+  const name = field(node, "name");
+  const args = partsOf(field(node, "type_arguments")).map(typeOf);
   const [first = ANY, second = ANY] = args;
   const spelled = name?.text ?? "";
   if (!name || TRANSPARENT.test(spelled)) return first;
@@ -108,14 +106,14 @@ function genericOf(node: Node): TypeFact {
   return { kind: "named", name: nameOf(name), args };
 }
 
-function recordOf(members: Node[]): TypeFact {
+function recordOf(members: Syntax[]): TypeFact {
   const fields = members.flatMap((each) => {
     const name = textOf(each, "name").replace(/^["']|["']$/g, "");
-    if (each.type === "property_signature") return { name, type: typeOf(each.childForFieldName("type")) };
+    if (each.type === "property_signature") return { name, type: typeOf(field(each, "type")) };
     if (each.type !== "method_signature") return [];
     return {
       name,
-      type: { kind: "function" as const, returns: typeOf(each.childForFieldName("return_type")) },
+      type: { kind: "function" as const, returns: typeOf(field(each, "return_type")) },
     };
   });
   const isOpen = members.some((each) => each.type === "index_signature");
@@ -125,7 +123,7 @@ function recordOf(members: Node[]): TypeFact {
 const DOC_TYPE = /@(?:param|type)\s*\{([^}]+)\}[ \t]*\[?([\w$]*)/g;
 
 /** The types that a JSDoc comment gives, by parameter name; `@type` has the empty one. Only plain names and lists of them are read. */
-export function documentedTypes(comment: Node): Map<string, TypeFact> {
+export function documentedTypes(comment: Syntax): Map<string, TypeFact> {
   const span = spanOf(comment);
   const types = new Map<string, TypeFact>();
   for (const [, written = "", parameter = ""] of comment.text.matchAll(DOC_TYPE)) {

@@ -1,5 +1,5 @@
 import type { Import, Recorder, SymbolReader } from "../../../code/index/symbols.ts";
-import { childOfType, children, descendants, field, type Syntax } from "../../../code/index/syntax.ts";
+import { childOfType, children, descendants, field, type Syntax } from "../../../code/syntax.ts";
 
 const WRAPPERS = new Set(["await_expression", "parenthesized_expression", "as_expression"]);
 const LOADER = /^(?:require|require\.resolve|(?:vi|jest)\.(?:mock|doMock|importActual|requireActual))$/;

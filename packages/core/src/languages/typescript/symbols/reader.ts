@@ -1,5 +1,5 @@
 import type { DefinitionKind, Recorder, SymbolReader } from "../../../code/index/symbols.ts";
-import { childOfType, children, descendants, field, type Syntax } from "../../../code/index/syntax.ts";
+import { childOfType, children, descendants, field, type Syntax } from "../../../code/syntax.ts";
 import { abridge } from "./abridge.ts";
 import { importRules, isLoadedModule } from "./imports.ts";
 

@@ -47,6 +47,16 @@ export function field(node: Syntax | undefined, name: string): Syntax | undefine
   return child;
 }
 
+export function fields(node: Syntax | undefined, name: string): Syntax[] {
+  return children(node).filter((child) => child.field === name);
+}
+
+export function previousNamed(node: Syntax | undefined): Syntax | undefined {
+  let before = node?.previous;
+  while (before && !before.named) before = before.previous;
+  return before;
+}
+
 export function childOfType(node: Syntax | undefined, type: string): Syntax | undefined {
   let child = node?.first;
   while (child && child.type !== type) child = child.next;

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { grammars, withTree } from "../parser.ts";
+import { grammars, withTree } from "./parser.ts";
 import { nodesOf } from "./tree-memory.ts";
 
 const script = `import a, { b as c } from "./d"; // é😀\r\nexport default class E extends F { #g = \`\${h}\`; async *i(j = 1) { return k?.l(/m/); } }\n`;

@@ -1,4 +1,4 @@
-import { type Node, parserMemory } from "../parser.ts";
+import { type Node, parserMemory } from "./parser.ts";
 import { Syntax } from "./syntax.ts";
 
 // Visiting every node through web-tree-sitter's cursor costs as much as parsing; reading the tree from the
