@@ -37,7 +37,9 @@ export function folderOf(path: string): string {
 }
 
 export function joinPath(...parts: string[]): string {
-  const path = posix.join(".", ...parts).replace(/\/$/, "");
+  const joined = parts.join("/");
+  if (!/(?:^|\/)\.{0,2}(?:\/|$)/.test(joined)) return joined;
+  const path = posix.join(".", joined).replace(/\/$/, "");
   return path === "." ? "" : path;
 }
 

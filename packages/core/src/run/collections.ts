@@ -22,8 +22,12 @@ export function once<T>(compute: () => T): () => T {
 export function memoized<T, Key = string>(compute: (key: Key) => T): (key: Key) => T {
   const known = new Map<Key, T>();
   return (key) => {
-    if (!known.has(key)) known.set(key, compute(key));
-    return known.get(key) as T;
+    let value = known.get(key) as T;
+    if (value === undefined && !known.has(key)) {
+      value = compute(key);
+      known.set(key, value);
+    }
+    return value;
   };
 }
 

@@ -98,7 +98,7 @@ function isShown(search: Search, name: string, text: string, isNear: boolean): b
   const objects = (fields[name] ?? []).flatMap(({ target }) =>
     target.value === undefined ? target.objects : [],
   );
-  const handedOut = (): string[] => objects.filter((object) => reach.handedOut().has(object));
+  const handedOut = (): string[] => objects.filter((object) => reach.isHandedOut(object));
   if (!isDistinctive(name))
     return handedOut().some(
       (object) =>

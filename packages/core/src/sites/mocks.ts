@@ -44,13 +44,14 @@ export function mocksIn({ catalog, operations }: Search, unit: Unit): Occurrence
   const wordsIn = (text: string): string[] => text.match(/[A-Za-z_]+/g) ?? [];
   /** Its own words, and those of each line that mentions one of its variables. */
   const wordsAround = (of: Span): string[] => {
-    const names = unit.all("name");
-    const held = names.filter(({ start }) => of.start <= start && start < of.end).map(variableOf);
-    const lines = names
+    const uses = unit.all("name");
+    const held = uses.filter(({ start }) => of.start <= start && start < of.end).map(variableOf);
+    const lines = uses
       .filter((name) => variableOf(name) && held.includes(variableOf(name)))
       .map(({ start }) => unit.text.slice(lineAt(start)).split("\n", 1));
     return wordsIn([unit.text.slice(of.start, of.end), ...lines].join(" "));
   };
+  const names = [...new Set(spans.map(({ at }) => unit.text.slice(at.start, at.end)))];
   const replaced = operations.filter(
     ({ breaking, target }) => breaking && target.methods.length > 0 && !target.requires,
   );
@@ -58,9 +59,10 @@ export function mocksIn({ catalog, operations }: Search, unit: Unit): Occurrence
     const isOld = (path: string[]): boolean =>
       catalog.methodsAt(path, sdk).some(({ name }) => change.target.methods.includes(name));
     const [resource = []] = change.target.methods.map((method) => method.split(".").slice(0, -1));
-    return spans.flatMap(({ at, of }): Occurrence[] => {
+    const old = new Set(names.filter((name) => isOld([...resource, name])));
+    return (old.size > 0 ? spans : []).flatMap(({ at, of }): Occurrence[] => {
       const name = unit.text.slice(at.start, at.end);
-      if (!isOld([...resource, name])) return [];
+      if (!old.has(name)) return [];
       const before = wordsIn(unit.text.slice(Math.max(0, Math.min(of.start, at.start - REACH)), at.start));
       // The nearest resource owns it: `del` of customers is not `del` of subscriptions.
       const owner = before.findLast(

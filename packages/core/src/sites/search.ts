@@ -30,16 +30,19 @@ export type Occurrence = Pick<Site, "kind" | "view"> & {
   method?: string[];
 };
 
-/** Where the API's objects get to, for the places at which following one value backwards finds nothing. */
+/**
+ * Where the API's objects get to, for the places at which following one value backwards finds nothing. Each answer
+ * follows only as much code as it needs.
+ */
 export type Reach = {
-  /** The objects that a file's code has in hand, and those in their fields. */
-  heldIn(unit: Unit): ReadonlySet<string>;
-  /** The objects that a file gives whole to code that the repository does not have, or reads by keys that are not known. */
-  leaving(unit: Unit): ReadonlySet<string>;
-  /** The objects that any file gives away so, and those in their fields. A front end or a template may get them. */
-  handedOut(): ReadonlySet<string>;
-  /** The objects that any file puts whole into a database, by the name of their column. */
-  stored(): ReadonlyMap<string, string[]>;
+  /** Whether a file's code has the object in hand, or one that has it in a field. */
+  isHeldIn(unit: Unit, object: string): boolean;
+  /** Whether a file gives it whole to code that the repository does not have, or reads it by keys that are not known. */
+  leaves(unit: Unit, object: string): boolean;
+  /** Whether any file gives it away so, or one that has it in a field. A front end or a template may get it. */
+  isHandedOut(object: string): boolean;
+  /** Whether any file puts it whole into a database's column of this name, or into any. */
+  isStored(object: string, column?: string): boolean;
 };
 
 /** One provider's changes, by the names that code would touch. */

@@ -87,24 +87,28 @@ function partsOf(flow: Flow, fact: Class): Class[] {
 
 /** Declared in the class's body, or assigned to `self` in one of its methods. */
 function ownMembers(flow: Flow, fact: Class, name: string): Member[] {
-  return partsOf(flow, fact).flatMap((part) => {
-    const unit = unitOf(part);
-    const isSpread = unit.reader.exports === "folder";
-    return [
-      ...part.members.filter((member) => member.name === name),
-      ...(isSpread ? packageUnits(flow, unit, name) : [unit]).flatMap((each): Member[] => [
-        ...each
-          .all("function")
-          .flatMap((fn) => (fn.owner && fn.owner === part.name && fn.name === name ? { value: fn } : [])),
-        ...assignmentsToSelf(each, name).filter((assignment) => ownerOf(flow, assignment) === part),
-        ...each.addedToSelf
-          .flatMap((added) => (added.kind === "object" ? added.entries : []))
-          .filter(
-            (entry) => entry.name === name && isAddition(entry.value) && ownerOf(flow, entry.value) === part,
-          ),
-      ]),
-    ];
-  });
+  return flow.program.remember(`${unitOf(fact).file}:${fact.start}-${fact.end} declares ${name}`, () =>
+    partsOf(flow, fact).flatMap((part) => declaredIn(flow, part, name)),
+  );
+}
+
+function declaredIn(flow: Flow, part: Class, name: string): Member[] {
+  const unit = unitOf(part);
+  const isSpread = unit.reader.exports === "folder";
+  return [
+    ...part.members.filter((member) => member.name === name),
+    ...(isSpread ? packageUnits(flow, unit, name) : [unit]).flatMap((each): Member[] => [
+      ...(part.name ? each.methodsOf(part.name) : [])
+        .filter((fn) => fn.name === name)
+        .map((value) => ({ value })),
+      ...assignmentsToSelf(each, name).filter((assignment) => ownerOf(flow, assignment) === part),
+      ...each.addedToSelf
+        .flatMap((added) => (added.kind === "object" ? added.entries : []))
+        .filter(
+          (entry) => entry.name === name && isAddition(entry.value) && ownerOf(flow, entry.value) === part,
+        ),
+    ]),
+  ];
 }
 
 function assignmentsToSelf(unit: Unit, name: string): FactOf<"assign">[] {
@@ -220,10 +224,12 @@ export function membersNamed(flow: Flow, name: string, from: Unit, isTelling: bo
     const units = sources
       .filter(({ text }) => isTelling || flow.domain.isTelling(text))
       .flatMap(({ file }) => flow.program.unit(file) ?? []);
-    return units.filter((unit) => !unit.isTest).flatMap((unit) => unit.all("class"));
+    return units
+      .filter((unit) => !unit.isTest)
+      .flatMap((unit) => unit.all("class"))
+      .filter((fact) => ownMembers(flow, fact, name).length > 0);
   });
   return classes
-    .filter((fact) => ownMembers(flow, fact, name).length > 0)
     .flatMap((fact) => classMember(flow, { kind: "class", fact }, name) ?? [])
     .filter((value) => carries(value) || literalFactOf(value, "function"));
 }

@@ -13,11 +13,10 @@ import {
   isTracked,
   isUntraced,
   mapTracked,
+  type Untraced,
   type Value,
   type ValueOf,
 } from "./values.ts";
-
-type Untraced = ValueOf<"outside" | "unknown">;
 
 /** A name that more files than this leave on a framework's object stands for many things. */
 const MAX_WRITERS = 8;

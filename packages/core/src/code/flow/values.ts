@@ -31,6 +31,8 @@ export type Value =
 
 export type ValueOf<Kind extends Value["kind"]> = Value & { kind: Kind };
 
+export type Untraced = ValueOf<"outside" | "unknown">;
+
 export type FramedCall = { fact: FactOf<"call">; frame: Frame | undefined };
 
 /** One call of a function, so that a helper gives each caller its own value back. */
@@ -90,7 +92,7 @@ export type Domain = {
   /** The value as the conditions around this place leave it. */
   narrow(value: Tracked, at: Fact): Value;
   /** A member or a call's result that the engine cannot trace, where its spelling gives it away. */
-  recognise(value: ValueOf<"outside" | "unknown">, access: FramedAccess): Value[] | undefined;
+  recognise(value: Untraced, access: FramedAccess): Value[] | undefined;
   /** What a function gets first, where no call shows it. */
   received(fn: FactOf<"function">): Value[];
   /** Whether it is an object or a list, with the methods that those have. */
@@ -141,7 +143,7 @@ export function isTracked(value: Value): value is Tracked {
   return value.kind === "tracked";
 }
 
-export function isUntraced(value: Value): value is ValueOf<"outside" | "unknown"> {
+export function isUntraced(value: Value): value is Untraced {
   return value.kind === "unknown" || value.kind === "outside";
 }
 
@@ -170,18 +172,24 @@ export function mapTracked(values: Value[], change: (value: Tracked) => Value): 
 export function distinct(values: Value[]): Value[] {
   if (values.length < 2) return values;
   const seen = new Set<unknown>();
-  const counts = { unknown: 0, outside: 0, other: 0 };
-  let overflows = false;
+  const untraced = { unknown: [] as Untraced[], outside: [] as Untraced[] };
+  let others = 0;
   const kept = values.filter((value) => {
+    if (value.kind === "outside" || (value.kind === "unknown" && !value.limit)) {
+      const known = untraced[value.kind];
+      return known.length < MAX_UNTRACED && !known.some((each) => isAlike(each, value)) && known.push(value);
+    }
     const key = keyOf(value);
     if (seen.has(key)) return false;
     seen.add(key);
-    if (carries(value) || (value.kind === "unknown" && value.limit)) return true;
-    if (isUntraced(value)) return ++counts[value.kind] <= MAX_UNTRACED;
-    overflows ||= ++counts.other > MAX_UNTRACKED;
-    return !overflows;
+    return value.kind === "unknown" || carries(value) || ++others <= MAX_UNTRACKED;
   });
-  return overflows ? [...kept, UNKNOWN] : kept;
+  return others > MAX_UNTRACKED ? [...kept, UNKNOWN] : kept;
+}
+
+function isAlike(a: Untraced, b: Untraced): boolean {
+  if (a.kind === "unknown" && b.kind === "unknown" && a.isTypeParameter !== b.isTypeParameter) return false;
+  return a.path.length === b.path.length && a.path.every((name, at) => name === b.path[at]);
 }
 
 function keyOf(value: Value): unknown {
@@ -194,10 +202,8 @@ function keyOf(value: Value): unknown {
       return value.fact;
     case "declared":
       return value.given ? value : value.type;
-    case "outside":
-      return `outside ${value.path.join()}`;
     case "unknown":
-      return value.limit ?? `${value.isTypeParameter ? "parameter" : "unknown"} ${value.path.join()}`;
+      return value.limit;
     default:
       return value;
   }

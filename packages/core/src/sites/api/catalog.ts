@@ -2,7 +2,7 @@ import { type ApiShapes, objectsIn, type Shape } from "../../api/timeline/shapes
 import type { Unit } from "../../code/flow/facts/unit.ts";
 import { wordsOf } from "../../code/names.ts";
 import type { Sdk, Usage } from "../../providers/usage.ts";
-import { append, memoizedWeakly, once } from "../../run/collections.ts";
+import { append, memoized, memoizedWeakly, once } from "../../run/collections.ts";
 import { flat, loose } from "../spelling.ts";
 
 /** An indirect one reaches the operation under a name that the API's description does not have. */
@@ -84,6 +84,17 @@ export function createCatalog(apiShapes: ApiShapes, usage: Usage): Catalog {
     path.join("."),
     ...(sdk?.methodNames?.(path) ?? []),
   ];
+  const lookUp = (path: string[], sdk: Sdk | undefined): Method[] =>
+    methodSpellings(path, sdk)
+      .map((name) => methods.get(loose(name)))
+      .find(Boolean) ??
+    methods
+      .get(loose(sdk?.standsFor?.(path)?.join(".") ?? ""))
+      ?.map((method) => ({ ...method, isIndirect: true })) ??
+    [];
+  const methodsFor = memoized((sdk: Sdk | undefined) =>
+    memoized((lines) => lookUp(lines ? lines.split("\n") : [], sdk)),
+  );
 
   return {
     apiShapes,
@@ -102,14 +113,7 @@ export function createCatalog(apiShapes: ApiShapes, usage: Usage): Catalog {
         table.get(flat(member.replace(/^get(?=[A-Z])/, "")))
       );
     },
-    methodsAt: (path, sdk) =>
-      methodSpellings(path, sdk)
-        .map((name) => methods.get(loose(name)))
-        .find(Boolean) ??
-      methods
-        .get(loose(sdk?.standsFor?.(path)?.join(".") ?? ""))
-        ?.map((method) => ({ ...method, isIndirect: true })) ??
-      [],
+    methodsAt: (path, sdk) => methodsFor(sdk)(path.join("\n")),
     mayBeMethod: (path, sdk) =>
       methodSpellings(path, sdk).some((name) => verbs.has(loose(name.split(".").at(-1) ?? ""))) ||
       sdk?.standsFor?.(path) !== undefined ||
@@ -117,8 +121,9 @@ export function createCatalog(apiShapes: ApiShapes, usage: Usage): Catalog {
       (sdk?.methodNames !== undefined && /^[a-z_]+$|^[A-Z]/.test(path.at(-1) ?? "")),
     objectAt: typeTable(apiShapes.types),
     parametersAt: typeTable(apiShapes.parameterTypes),
-    resourceOf: (object) =>
+    resourceOf: memoized((object) =>
       (Object.keys(apiShapes.types).find((name) => apiShapes.types[name] === object) ?? object).split("."),
+    ),
     eventNamed(name) {
       const words = wordsOf(name)
         .filter((word) => word !== usage.keyword)
@@ -131,7 +136,7 @@ export function createCatalog(apiShapes: ApiShapes, usage: Usage): Catalog {
     },
     isEventObject: (object) => eventObjects.has(object),
     owners: (field) => graph().owners.get(field) ?? [],
-    leads: (object) => [...new Set(graph().leads.get(object))],
+    leads: memoized((object) => [...new Set(graph().leads.get(object))]),
   };
 }
 

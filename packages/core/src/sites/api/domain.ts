@@ -12,6 +12,7 @@ import {
   type ValueOf,
 } from "../../code/flow/values.ts";
 import type { Sdk } from "../../providers/usage.ts";
+import { memoized } from "../../run/collections.ts";
 import { libraryGuesses } from "../hints/libraries.ts";
 import { flat, loose } from "../spelling.ts";
 import { type Catalog, own } from "./catalog.ts";
@@ -47,7 +48,7 @@ export function apiDomain(flow: Flow, catalog: Catalog, sendsHttp: boolean): Dom
   const { envelope, sdks } = catalog.usage;
   const payloadPath = envelope?.payload.split(".").map(flat);
   const hasWebhooks = envelope || Object.values(sdks).some(({ webhooks }) => webhooks);
-  const isTelling = (name: string): boolean => telling.test(name);
+  const isTelling = memoized((name): boolean => telling.test(name));
 
   return {
     isTelling,

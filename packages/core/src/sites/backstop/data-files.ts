@@ -21,13 +21,9 @@ const REACH = 80;
  */
 export function dataFileNames(search: Search): (file: string, text: () => string) => Occurrence[] {
   const { fields, reach } = search;
-  const stored = [...reach.stored().values()].flat();
   const changes = Object.values(fields)
     .flat()
-    .filter(({ target }) => target.value === undefined && isDistinctive(target.field))
-    .filter(({ target }) =>
-      target.objects.some((each) => reach.handedOut().has(each) || stored.includes(each)),
-    );
+    .filter(({ target }) => target.value === undefined && isDistinctive(target.field));
   const names = anyWord(changes.map(({ target }) => target.field));
   return (file, read) => {
     if (/\.sql$/i.test(file)) return jsonKeysIn(search, { file, text: read() });
@@ -41,6 +37,9 @@ export function dataFileNames(search: Search): (file: string, text: () => string
       const isUsed = HOLE.test(before) || isValue(before, after);
       return (isUsed && !/^\s*(#|--|\/\/)/.test(before) ? changes : [])
         .filter(({ target }) => target.field === name)
+        .filter(({ target }) =>
+          target.objects.some((each) => reach.isHandedOut(each) || reach.isStored(each)),
+        )
         .map(
           (change): Occurrence => ({
             change,

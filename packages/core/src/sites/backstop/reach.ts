@@ -6,7 +6,7 @@ import { enclosingFact, parentOf, referenceName, spelledPath, unitOf } from "../
 import type { Unit } from "../../code/flow/facts/unit.ts";
 import { dataIn } from "../../code/flow/reach.ts";
 import { type Flow, isUntraced, type Value } from "../../code/flow/values.ts";
-import { append, memoized, once } from "../../run/collections.ts";
+import { memoized, once } from "../../run/collections.ts";
 import { own } from "../api/catalog.ts";
 import { apiObjectOf } from "../api/data.ts";
 import { isApi } from "../api/values.ts";
@@ -16,6 +16,12 @@ import type { ChangeOn, Reach, Search, UnscopedSearch } from "../search.ts";
 import { isDistinctive } from "../spelling.ts";
 
 const INCLUDE = /(?<![\w$>:'"])(include|require)(_once)?\b[^;\n]*;/g;
+
+/** A place where these objects may leave the repository's code. Whether they do takes longer to tell. */
+type Exit = { objects: string[]; isTaken(): boolean };
+
+/** A value that a function is given, or that an object is assigned, under a name. */
+type Entry = { name: string; value: Fact; taker: Fact };
 
 export function reachOf({ flow: whole, near, catalog }: UnscopedSearch, units: Unit[]): Reach {
   const flow = near ?? whole;
@@ -29,40 +35,44 @@ export function reachOf({ flow: whole, near, catalog }: UnscopedSearch, units: U
         const shapes = value.types?.flatMap((type) => own(catalog.apiShapes.events, type) ?? []);
         return shapes?.flatMap(objectsIn) ?? value.claimed ?? [];
       });
-  const withChildren = (objects: string[]): Set<string> =>
-    new Set(
-      [...new Set(objects)].flatMap((name) => [
-        name,
-        ...Object.values(catalog.fields(name)).flatMap(objectsIn),
-      ]),
+  const childrenOf = memoized((object) => new Set(Object.values(catalog.fields(object)).flatMap(objectsIn)));
+  const includes = (holders: Iterable<string>, object: string): boolean =>
+    [...holders].some((holder) => holder === object || childrenOf(holder).has(object));
+  const exit = (facts: Fact[], isTaken: () => boolean): Exit[] => {
+    const objects = objectsOf(facts);
+    return objects.length > 0 ? [{ objects, isTaken: once(isTaken) }] : [];
+  };
+  const exitsOf = memoized((unit: Unit) => [
+    ...exit([...rendered(unit), ...readByOpenKeys(flow, unit)], () => true),
+    ...unit.all("call").flatMap((call) => exit(call.args, () => leavesThrough(whole, call))),
+    ...unit.all("function").flatMap((fn) =>
+      exit(
+        unit.returnsOf(fn).flatMap(({ value }) => value ?? []),
+        () => isEntryPoint(whole, fn),
+      ),
+    ),
+  ]);
+  const heldIn = memoized((unit: Unit) => new Set(objectsOf([...unit.all("call"), ...unit.all("name")])));
+  const production = units.filter(({ isTest }) => !isTest);
+  const entries = once(() => production.flatMap(entriesIn));
+  const storedUnder = memoized((column: string | undefined) => {
+    const saved = entries().filter(
+      ({ name, value, taker }) =>
+        name === (column ?? name) && flow.evaluate(value).some(isApi) && isStore(flow, taker),
     );
-  const leaving = memoized((unit: Unit) => {
-    const given = unit.all("call").flatMap((call) => {
-      const args = call.args.filter((arg) => objectsOf([arg]).length > 0);
-      return args.length > 0 && leavesThrough(whole, call) ? args : [];
-    });
-    const returned = unit.all("function").flatMap((fn) => {
-      const values = unit.returnsOf(fn).flatMap(({ value }) => value ?? []);
-      return objectsOf(values).length > 0 && isEntryPoint(whole, fn) ? values : [];
-    });
-    return new Set(objectsOf([...given, ...returned, ...rendered(unit), ...readByOpenKeys(flow, unit)]));
-  });
-  const stored = once(() => {
-    const columns = new Map<string, string[]>();
-    for (const { name, value } of units
-      .filter(({ isTest }) => !isTest)
-      .flatMap((unit) => savedIn(flow, unit))) {
-      const isWhole = flow.evaluate(value).some(isApi);
-      for (const object of isWhole ? objectsOf([value]) : []) append(columns, name, object);
-    }
-    return columns;
+    return new Set(objectsOf(saved.map(({ value }) => value)));
   });
 
   return {
-    leaving,
-    stored,
-    heldIn: memoized((unit: Unit) => withChildren(objectsOf([...unit.all("call"), ...unit.all("name")]))),
-    handedOut: once(() => withChildren(units.flatMap((unit) => (unit.isTest ? [] : [...leaving(unit)])))),
+    isHeldIn: (unit, object) => includes(heldIn(unit), object),
+    leaves: (unit, object) =>
+      exitsOf(unit).some(({ objects, isTaken }) => objects.includes(object) && isTaken()),
+    isHandedOut: memoized((object) =>
+      production.some((unit) =>
+        exitsOf(unit).some(({ objects, isTaken }) => includes(objects, object) && isTaken()),
+      ),
+    ),
+    isStored: (object, column) => storedUnder(column).has(object),
   };
 }
 
@@ -87,26 +97,26 @@ export function readByOpenKeys(flow: Flow, unit: Unit): Fact[] {
   });
 }
 
-/** What a file gives to a query, or assigns to a row, under a name. */
-function savedIn(flow: Flow, unit: Unit): { name: string; value: Fact }[] {
-  const entriesOf = (fact: Fact): { name: string; value: Fact }[] =>
+function entriesIn(unit: Unit): Entry[] {
+  const entriesOf = (fact: Fact, taker: Fact): Entry[] =>
     (fact.kind === "object" ? fact.entries : []).flatMap(({ name, value }) =>
-      value.kind === "object" ? entriesOf(value) : name ? { name, value } : [],
+      value.kind === "object" ? entriesOf(value, taker) : name ? { name, value, taker } : [],
     );
-  const isStore = (fact: Fact): boolean =>
-    flow.domain.guesses.isStored(spelledPath(fact)) ||
-    flow.evaluate(fact).some((value) => isRow(flow, value));
   return [
-    ...unit.all("call").flatMap(({ callee, args }) => {
-      const entries = args.flatMap(entriesOf);
-      return entries.length > 0 && isStore(callee) ? entries : [];
-    }),
+    ...unit.all("call").flatMap(({ callee, args }) => args.flatMap((arg) => entriesOf(arg, callee))),
     ...unit
       .all("assign")
       .flatMap(({ target, value }) =>
-        value && target.kind === "member" && isStore(target.object) ? { name: target.name, value } : [],
+        value && target.kind === "member" ? { name: target.name, value, taker: target.object } : [],
       ),
   ];
+}
+
+/** A query or a row. */
+function isStore(flow: Flow, fact: Fact): boolean {
+  return (
+    flow.domain.guesses.isStored(spelledPath(fact)) || flow.evaluate(fact).some((value) => isRow(flow, value))
+  );
 }
 
 /** A call of another library that may pass its arguments on. One that gives them back, such as a copy, is followed. */
@@ -161,7 +171,7 @@ export function isRow({ domain }: Flow, value: Value): boolean {
 
 /** Whether one of the changed objects can get to this file, so that a distinctive name in it needs explaining. */
 export function reaches({ reach }: Search, { target }: ChangeOn<"field">, unit: Unit): boolean {
-  return target.objects.some((object) => reach.heldIn(unit).has(object) || reach.handedOut().has(object));
+  return target.objects.some((object) => reach.isHeldIn(unit, object) || reach.isHandedOut(object));
 }
 
 /** The last field on the way says what a value is: `items.data[0]` is an item. The first name is only a variable's. */
@@ -208,20 +218,20 @@ export function mayGet(search: Search, change: ChangeOn<"field">, receiver: Fact
   const unit = unitOf(receiver);
   if (unit.isTest) return false;
   const isOpen = holders.some((value) => isUntraced(value) || value.kind === "plain");
-  const column = isOpen && receiver.kind === "member" ? reach.stored().get(receiver.name) : undefined;
-  if (column?.some((object) => objects.includes(object))) return true;
+  if (isOpen && receiver.kind === "member" && objects.some((object) => reach.isStored(object, receiver.name)))
+    return true;
   if (holders.some((value) => isRow(flow, value)) || isUrlQuery(receiver)) return false;
   const open = holders.filter((value) => !isUntraced(value) || !isSomethingElse(search, change, value.path));
   const isUnknown = open.some(({ kind }) => kind === "unknown");
   // One common word is in every program, so it counts only where the object was lost from sight, or shows again.
   if (!isDistinctive(field)) {
     const isDeclared = holders.some(({ kind }) => kind === "declared");
-    if (isUnknown && objects.some((object) => reach.leaving(unit).has(object))) return true;
+    if (isUnknown && objects.some((object) => reach.leaves(unit, object))) return true;
     if (!isUnknown && !isDeclared && !open.some(isUntraced)) return false;
     const { start, end } = outermostFunction(receiver) ?? unit.root;
     const name = spelledPath(receiver).at(-1) ?? "";
     return objects.some(
-      (object) => showsAs(search, object, name, unit.text.slice(start, end)) && reach.handedOut().has(object),
+      (object) => showsAs(search, object, name, unit.text.slice(start, end)) && reach.isHandedOut(object),
     );
   }
   if (open.some((value) => value.kind === "outside" && value.path.some(flow.domain.isTelling))) return true;
@@ -229,6 +239,6 @@ export function mayGet(search: Search, change: ChangeOn<"field">, receiver: Fact
   if (open.some(isUntraced) || holders.length === 0 || holders.some(forwards))
     return reaches(search, change, unit);
   return (
-    holders.some(({ kind }) => kind === "declared") && objects.some((object) => reach.handedOut().has(object))
+    holders.some(({ kind }) => kind === "declared") && objects.some((object) => reach.isHandedOut(object))
   );
 }

@@ -37,8 +37,7 @@ export function unexplainedStrings(
       const field = search.catalog.nameAmong(search.fields, each.name, unit);
       return field === undefined || isFound(each.start) ? [] : { ...each, field };
     });
-    if (names.length === 0 || isExplained(search, fact)) return [];
-    return names.flatMap(({ name, field, start, isHole }) =>
+    const suspects = names.flatMap(({ field, isHole, ...place }) =>
       (search.fields[field] ?? [])
         .filter(({ target }) => target.value === undefined)
         .filter((change) =>
@@ -48,16 +47,18 @@ export function unexplainedStrings(
               ? isFilledFrom(search, change, fact)
               : isColumn(search, change, fact),
         )
-        .map(
-          (change): Occurrence => ({
-            change,
-            kind: "mention",
-            ...placed(fact, { start, end: start + name.length }),
-            provenances: [],
-            doubt: DOUBT,
-            isFallback: fallbackOf(search.flow, fact, change) === "proven",
-          }),
-        ),
+        .map((change) => ({ change, ...place })),
+    );
+    if (suspects.length === 0 || isExplained(search, fact)) return [];
+    return suspects.map(
+      ({ change, name, start }): Occurrence => ({
+        change,
+        kind: "mention",
+        ...placed(fact, { start, end: start + name.length }),
+        provenances: [],
+        doubt: DOUBT,
+        isFallback: fallbackOf(search.flow, fact, change) === "proven",
+      }),
     );
   });
   return [...inStrings, ...jsonKeysIn(search, unit).filter(({ at }) => !isFound(at.start))];
@@ -81,7 +82,7 @@ function isColumn(
         )
       : holder?.kind === "object" &&
         holder.entries.some(({ name = "", value }) => value === fact && COLUMN_KEY.test(name));
-  return target.objects.some((object) => lists(object) && reach.leaving(unitOf(fact)).has(object));
+  return target.objects.some((object) => lists(object) && reach.leaves(unitOf(fact), object));
 }
 
 /** By the text as written, as the pieces of a format string leave its holes out. */
@@ -104,7 +105,7 @@ function namesIn(fact: FactOf<"string">, { text }: Unit): { name: string; start:
 /** Elsewhere than in a front end, a file that never holds the object names the repository's own columns. */
 function canName(search: Search, change: ChangeOn<"field">, unit: Unit, isHole: boolean): boolean {
   if (isHole || unit.language.name === "typescript") return reaches(search, change, unit);
-  return change.target.objects.some((object) => search.reach.heldIn(unit).has(object));
+  return change.target.objects.some((object) => search.reach.isHeldIn(unit, object));
 }
 
 /** One common word in a format string counts where the changed object itself is given to fill it. */

@@ -52,7 +52,7 @@ export function wireNamesIn({ flow, fields, reach }: Search, unit: Unit): Occurr
     const changes = (fields[name] ?? []).filter(
       ({ target }) =>
         isDistinctive(name) ||
-        (DECODES.test(unit.text) && target.objects.some((object) => reach.leaving(unit).has(object))),
+        (DECODES.test(unit.text) && target.objects.some((object) => reach.leaves(unit, object))),
     );
     if (changes.length === 0) return [];
     const sets = new RegExp(`\\b${field}:\\s|\\.${field}\\s*=[^=]|\\.set${field}\\(`, "i");

@@ -1,4 +1,5 @@
 import type { Guesses } from "../../code/flow/values.ts";
+import { memoized } from "../../run/collections.ts";
 
 const STORE =
   /prisma|drizzle|supabase|knex|kysely|sequelize|typeorm|mongo|firestore|firebase|convex|sqlalchemy|django\.db|^(pg|postgres|mysql2?|db|sql)$/i;
@@ -6,10 +7,11 @@ const QUERY =
   /^(find(One|First|Many|Unique|All|By|_by|_one)\w*|select|where|single|maybeSingle|objects|rpc|eq|get_(row|results))$/;
 const CACHE = /cache|remember|redis|get_?or_?set/i;
 const IN_PROCESS = /^(react|functools|lru.?cache|cached_property|cachetools)$/;
+const namesStore = memoized((name): boolean => STORE.test(name) || QUERY.test(name));
 
 /** What the names of other libraries' members suggest, where their code is not there to read. */
 export const libraryGuesses: Guesses = {
-  isStored: (path) => path.some((name) => STORE.test(name) || QUERY.test(name)),
+  isStored: (path) => path.some(namesStore),
   isCached: (path) => path.some((name) => CACHE.test(name)) && !path.some((name) => IN_PROCESS.test(name)),
   opaque: /^(body|rawBody|raw_body|payload|json|data|locals|detail|params|props|state|message|POST)$/,
   decodes:

@@ -27,6 +27,7 @@ export function isPlausible(
   const { catalog, flow } = search;
   const holders = values.filter((value) => !literalFactOf(value, "null"));
   const { objects, field } = change.target;
+  if (unitOf(receiver).isTest && !isDistinctive(field)) return false;
 
   const unknown = holders.flatMap((value) => {
     if (value.kind === "declared") return flow.domain.isTelling(value.name) ? [[value.name]] : [];
@@ -43,22 +44,22 @@ export function isPlausible(
   const fit = (object: string): number =>
     Math.max(0, ...names.map((words) => likeness(search, words, object)));
   const changed = Math.max(...objects.map(fit));
-  if (catalog.owners(field).some((object) => !objects.includes(object) && fit(object) > changed))
-    return false;
-  if (unitOf(receiver).isTest && !isDistinctive(field)) return false;
+  const fitsBest = (): boolean =>
+    !catalog.owners(field).some((object) => !objects.includes(object) && fit(object) > changed);
 
   const isNamed = spelled.flat().some((name) => flow.domain.isTelling(name));
   const { file, text } = unitOf(receiver);
   const isNear = isNamed || flow.domain.isTelling(file) || flow.domain.isTelling(text);
   if (!isNamed && (isRow || names[0]?.some((word) => OWN.test(word)))) return false;
-  if (isWeak) return isNamedAfter(search, receiver, objects) && (isNear || isGlobal(holders));
+  if (isWeak) return isNamedAfter(search, receiver, objects) && (isNear || isGlobal(holders)) && fitsBest();
   const types =
     names[0]?.length === 0
       ? (typesAt(search, receiver, handledTypes(search, receiver)) ?? typesNamedAround(catalog, receiver))
       : undefined;
-  if (types && carries(search, types, objects)) return true;
-  if (isDistinctive(field)) return changed > 0 || (isNear && looseWords(field).length > 2) || isNamed;
-  return changed > 0 && (isNear || changed > 1);
+  const isSuggested = isDistinctive(field)
+    ? changed > 0 || (isNear && looseWords(field).length > 2) || isNamed
+    : changed > 0 && (isNear || changed > 1);
+  return (isSuggested || (types !== undefined && carries(search, types, objects))) && fitsBest();
 }
 
 /** Whether a variable has the very name of one of these objects: `invoice`, `shopInvoice`. */

@@ -5,11 +5,12 @@ import type { ExportTable } from "../../api/package/table.ts";
 import type { Fact } from "../../code/flow/facts/facts.ts";
 import { parentOf } from "../../code/flow/facts/tree.ts";
 import type { Unit } from "../../code/flow/facts/unit.ts";
+import { holdersOf } from "../../code/flow/members.ts";
 import type { Program, Source } from "../../code/flow/program.ts";
 import { type Flow, isTracked } from "../../code/flow/values.ts";
 import { type Node, withTree } from "../../code/parser.ts";
 import { calleesOf, usesInCall, usesInValue } from "./calls.ts";
-import { heldAmong, lacksDict, packageDomain, receiverAt } from "./domain.ts";
+import { heldAmong, lacksDict, packageDomain } from "./domain.ts";
 import { factFinder, keyedUses } from "./keyed.ts";
 import { usesOfImport, usesOfMember, usesOfSettings, usesOfSpy, usesOfTypeKey } from "./names.ts";
 import { packageReach } from "./reach.ts";
@@ -64,7 +65,7 @@ async function usesIn(
     ...unit.all("import").flatMap((fact) => usesOfImport(search, fact)),
     ...unit
       .all("member")
-      .filter(({ object, name }) => receiverAt(near, object, name).values.length > 0)
+      .filter(({ object, name }) => holdersOf(near, near.evaluate(object), name).some(isTracked))
       .flatMap((fact) => usesOfMember(search, fact)),
     ...unit
       .all("call")

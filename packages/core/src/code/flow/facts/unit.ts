@@ -24,6 +24,8 @@ export type Unit = {
   /** The names, members, imports and globals that are spelled so. */
   references(name: string): Fact[];
   returnsOf(fn: Fact): FactOf<"return">[];
+  /** The functions that name this class as theirs, and stand outside it. */
+  methodsOf(owner: string): FactOf<"function">[];
 };
 
 export function linkUnit(
@@ -33,6 +35,7 @@ export function linkUnit(
   const byKind = new Map<string, Fact[]>();
   const byName = new Map<string, Fact[]>();
   const returns = new Map<Fact | undefined, FactOf<"return">[]>();
+  const methods = new Map<string, FactOf<"function">[]>();
   const unit: Unit = {
     ...source,
     isTest: isTestFile(source.file),
@@ -42,6 +45,7 @@ export function linkUnit(
     all: <Kind extends Fact["kind"]>(kind: Kind) => (byKind.get(kind) ?? []) as FactOf<Kind>[],
     references: (name) => byName.get(name) ?? [],
     returnsOf: (fn) => returns.get(fn) ?? [],
+    methodsOf: (owner) => methods.get(owner) ?? [],
   };
   walk(unit.root, (fact, parent) => {
     attach(fact, parent, unit);
@@ -49,6 +53,7 @@ export function linkUnit(
     const name = referenceName(fact);
     if (name !== undefined) append(byName, name, fact);
     if (fact.kind === "return") append(returns, enclosingFact(fact, "function"), fact);
+    if (fact.kind === "function" && fact.owner) append(methods, fact.owner, fact);
     return true;
   });
   bindVariables(unit);

@@ -26,10 +26,14 @@ export function workspacePackages(tree: FileTree): Packages {
     );
     const own = manifestsByName.get(name);
     if (own) return nearest(fromFile, own).map(folderOf);
-    return foldersAbove(fromFile).flatMap(
-      (folder) => linked(joinPath(folder, "package.json")).get(name) ?? [],
-    );
+    return linkedAbove(folderOf(fromFile)).flatMap((folders) => folders.get(name) ?? []);
   }
+
+  const linkedAbove = memoized((folder) =>
+    foldersAbove(`${folder}/file`)
+      .map((each) => linked(joinPath(each, "package.json")))
+      .filter(({ size }) => size > 0),
+  );
 
   const linked = memoized((file) => {
     const folders = new Map<string, string>();
@@ -56,13 +60,15 @@ export function workspacePackages(tree: FileTree): Packages {
     return withSources(folder, [...exported, ...usual]);
   }
 
+  const pathsIn = memoized((folder) => memoized((subpath) => inPackage(folder, subpath)));
+
   return {
     byName(fromFile, specifier) {
       const [, name = "", subpath = ""] = /^((?:@[^/]+\/)?[^/]+)(.*)$/.exec(specifier) ?? [];
-      return name === "" ? [] : named(fromFile, name).flatMap((folder) => inPackage(folder, subpath));
+      return name === "" ? [] : named(fromFile, name).flatMap((folder) => pathsIn(folder)(subpath));
     },
     internal: (fromFile, specifier) =>
-      foldersAbove(fromFile).flatMap((folder) =>
+      (specifier.startsWith("#") ? foldersAbove(fromFile) : []).flatMap((folder) =>
         withSources(
           folder,
           targetsOf(objectOf(manifest(joinPath(folder, "package.json")).imports), specifier),
