@@ -1,7 +1,7 @@
 const IS_WORD = Uint8Array.from({ length: 128 }, (_, code) => Number(/\w/.test(String.fromCharCode(code))));
 
 /**
- * Gives the items whose text may hold a word: all that do, and a few that do not. Each text has a bit for the hash
+ * Gives the items whose text may hold a word: all that do, and a few that do not. Each text has two bits for the hash
  * of each of its words, which takes a tenth of the time of a map from words to texts.
  */
 export function wordFilter<Item>(
@@ -13,7 +13,7 @@ export function wordFilter<Item>(
     const bits = new Int32Array(2 ** Math.ceil(Math.log2(text.length / 32 + 2)));
     forEachHash(text, (hash) => {
       const slot = (hash >>> 5) & (bits.length - 1);
-      bits[slot] = (bits[slot] ?? 0) | (1 << hash);
+      bits[slot] = (bits[slot] ?? 0) | bitsOf(hash);
     });
     return bits;
   });
@@ -22,12 +22,15 @@ export function wordFilter<Item>(
     forEachHash(word, (hash) => hashes.push(hash));
     const [hash] = hashes;
     if (hash === undefined) return [...items];
+    const wanted = bitsOf(hash);
     return items.filter((_, at) => {
       const bits = tables[at] as Int32Array;
-      return (bits[(hash >>> 5) & (bits.length - 1)] ?? 0) & (1 << hash);
+      return ((bits[(hash >>> 5) & (bits.length - 1)] ?? 0) & wanted) === wanted;
     });
   };
 }
+
+const bitsOf = (hash: number): number => (1 << hash) | (1 << (hash >>> 27));
 
 function forEachHash(text: string, use: (hash: number) => void): void {
   let [hash, isInWord] = [0, false];

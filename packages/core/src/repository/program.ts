@@ -51,7 +51,7 @@ export async function loadProgram(
     } finally {
       tree?.delete();
     }
-    return linkUnit({ ...source, reader, isDamaged }, facts);
+    return linkUnit({ ...source, code, reader, isDamaged }, facts);
   }
 
   return {

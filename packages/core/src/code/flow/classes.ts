@@ -1,4 +1,5 @@
 import escapeRegExp from "escape-string-regexp";
+import { groupBy, memoizedWeakly } from "../../run/collections.ts";
 import { holdsData, setFromOutside } from "./escapes.ts";
 import { factsNamed } from "./exports.ts";
 import { isAddition } from "./facts/additions.ts";
@@ -45,10 +46,12 @@ function objectAround(fact: Fact): Fact | undefined {
   return undefined;
 }
 
+const addedByObject = memoizedWeakly(({ addedToSelf }: Unit) => groupBy(addedToSelf, objectAround));
+
 /** What is assigned to `this` in a literal's methods; with no literal, in the file's plain functions. */
 export function addedByMethods(flow: Flow, object: Fact | undefined, unit: Unit): Value[] {
-  return unit.addedToSelf
-    .filter((each) => objectAround(each) === object && !ownerOf(flow, each))
+  return (addedByObject(unit).get(object) ?? [])
+    .filter((each) => !ownerOf(flow, each))
     .map((fact) => ({ kind: "literal", fact, frame: undefined }));
 }
 
@@ -92,6 +95,13 @@ function ownMembers(flow: Flow, fact: Class, name: string): Member[] {
   );
 }
 
+const addedByName = memoizedWeakly(({ addedToSelf }: Unit) =>
+  groupBy(
+    addedToSelf.flatMap((added) => (added.kind === "object" ? added.entries : [])),
+    ({ name }) => name,
+  ),
+);
+
 function declaredIn(flow: Flow, part: Class, name: string): Member[] {
   const unit = unitOf(part);
   const isSpread = unit.reader.exports === "folder";
@@ -102,11 +112,9 @@ function declaredIn(flow: Flow, part: Class, name: string): Member[] {
         .filter((fn) => fn.name === name)
         .map((value) => ({ value })),
       ...assignmentsToSelf(each, name).filter((assignment) => ownerOf(flow, assignment) === part),
-      ...each.addedToSelf
-        .flatMap((added) => (added.kind === "object" ? added.entries : []))
-        .filter(
-          (entry) => entry.name === name && isAddition(entry.value) && ownerOf(flow, entry.value) === part,
-        ),
+      ...(addedByName(each).get(name) ?? []).filter(
+        ({ value }) => isAddition(value) && ownerOf(flow, value) === part,
+      ),
     ]),
   ];
 }

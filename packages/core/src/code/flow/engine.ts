@@ -1,8 +1,10 @@
+import { once } from "../../run/collections.ts";
 import { callValues } from "./calls.ts";
 import { selfValues } from "./classes.ts";
 import { globalValues, importValues } from "./exports.ts";
 import type { Fact } from "./facts/facts.ts";
 import { parentOf, referenceName } from "./facts/tree.ts";
+import type { Unit } from "./facts/unit.ts";
 import { elementValues, keyedValues, memberValues } from "./members.ts";
 import type { Program } from "./program.ts";
 import { withType } from "./types.ts";
@@ -30,18 +32,28 @@ const VALUES_PER_STEP = 8;
 const TOO_DEEP = cutShort(`it passes through more than ${MAX_DEPTH} expressions in a row`);
 const TOO_LONG = cutShort(`following it takes more than ${MAX_STEPS} steps`);
 
+/** What a flow has learnt: its answers, and the modules and globals that its domain did not claim. */
+type Learnt = { shared: Map<object, Answer>; unclaimed: { name: string; unit: Unit }[] };
+
 /** Answers "what may this expression be?" by following it backwards, across functions and files. */
-export function createFlow(program: Program, domainOf: (flow: Flow) => Domain): Flow {
-  const shared = new Map<object, Answer>();
+export function createFlow(
+  program: Program,
+  domainOf: (flow: Flow) => Domain,
+  { shared, unclaimed }: Learnt = { shared: new Map(), unclaimed: [] },
+): Flow {
   /** Answers that lean on a question still open. They hold only until it closes. */
   const provisional: [Map<object, Answer>, object][] = [];
   let depth = 0;
   let steps = 0;
   let oldestOpen = Number.POSITIVE_INFINITY;
+  /** How often a tracked value, or an answer that rests on one, has been met. */
+  let meetings = 0;
+  const self = Symbol();
 
   function answer(answers: Map<object, Answer>, question: object, compute: () => Value[]): Value[] {
     const known = answers.get(question);
-    if (known) {
+    if (known && (known.onlyFor ?? self) === self) {
+      if (known.onlyFor) meetings += 1;
       oldestOpen = Math.min(oldestOpen, known.waitsOn ?? oldestOpen);
       return known.values;
     }
@@ -50,14 +62,18 @@ export function createFlow(program: Program, domainOf: (flow: Flow) => Domain): 
       oldestOpen = 0;
       return [depth > MAX_DEPTH ? TOO_DEEP : TOO_LONG];
     }
-    const [level, before, mark] = [depth++, oldestOpen, provisional.length];
+    const level = depth++;
+    const before = oldestOpen;
+    const mark = provisional.length;
+    const met = meetings;
     oldestOpen = Number.POSITIVE_INFINITY;
     // A value that flows into itself adds nothing to itself.
-    const own: Answer = { values: [], waitsOn: level };
+    const own: Answer = { values: [], waitsOn: level, onlyFor: undefined };
     answers.set(question, own);
     const found = compute();
     steps += found.length / VALUES_PER_STEP;
     own.values = distinct(found);
+    if (meetings > met) own.onlyFor = self;
     depth -= 1;
     if (oldestOpen < level) {
       own.waitsOn = oldestOpen;
@@ -72,12 +88,25 @@ export function createFlow(program: Program, domainOf: (flow: Flow) => Domain): 
   }
 
   const guarded = new Set<object>();
+  const given = once(() => domainOf(flow));
+  const outside: Domain["outside"] = (name, unit) => {
+    const value = given().outside(name, unit);
+    if (value) meetings += 1;
+    else unclaimed.push({ name, unit });
+    return value;
+  };
   let domain: Domain | undefined;
   const flow: Flow = {
     program,
     get domain() {
-      domain ??= domainOf(flow);
+      domain ??= { ...given(), outside };
       return domain;
+    },
+    replacedBy(nextOf) {
+      const next = createFlow(program, nextOf, { shared, unclaimed: [] });
+      return unclaimed.some(({ name, unit }) => next.domain.outside(name, unit))
+        ? createFlow(program, nextOf)
+        : next;
     },
     evaluate: (fact, frame) => answer(frame?.answers ?? shared, fact, () => valuesOf(flow, fact, frame)),
     once: (question, compute) => answer(shared, question, compute),

@@ -25,8 +25,7 @@ export function isRegistered(flow: Flow, fn: FactOf<"function">): boolean {
 }
 
 /** Whether a component's markup, which is not read, names something of its script's. */
-export function isUsedInMarkup({ file, text, language }: Unit, name: string): boolean {
-  const code = language.codeOf?.(file, text) ?? text;
+export function isUsedInMarkup({ text, code }: Unit, name: string): boolean {
   if (code === text) return false;
   return [...text.matchAll(new RegExp(`\\b${escapeRegExp(name)}\\b`, "g"))].some(
     ({ index }) => code[index] === " ",

@@ -47,7 +47,8 @@ export type Frame = {
   answers: Map<Fact, Answer>;
 };
 
-export type Answer = { values: Value[]; waitsOn: number | undefined };
+/** One that rests on a tracked value is `onlyFor` the flow that gave it. */
+export type Answer = { values: Value[]; waitsOn: number | undefined; onlyFor: symbol | undefined };
 
 /** The place at which a member is read. */
 export type FramedAccess = { fact: Fact; frame: Frame | undefined };
@@ -114,6 +115,11 @@ export type Flow = {
   once(question: object, compute: () => Value[]): Value[];
   /** Computes anew each time, but gives nothing while the same thing is being computed. */
   guard<Item>(subject: object, compute: () => Item[]): Item[];
+  /**
+   * A flow that keeps the answers which rest on no tracked value. This one is not to be used again. The two
+   * domains must get all their values from `outside`, and differ only in those values.
+   */
+  replacedBy(domainOf: (flow: Flow) => Domain): Flow;
 };
 
 export const UNKNOWN: Value = { kind: "unknown", path: [] };

@@ -16,5 +16,5 @@ export function scriptBlocks(file: string, text: string): string {
 }
 
 function blank(markup: string): string {
-  return markup.replace(/[^\r\n]/g, " ");
+  return markup.replace(/[^\r\n]+/g, (line) => " ".repeat(line.length));
 }

@@ -10,7 +10,7 @@ export function lostReadsIn({ catalog, fields }: Search, unit: Unit): Occurrence
   if (!unit.isDamaged) return [];
   const parsed = new Set(unit.all("member").map(({ at }) => at.start));
   const strings = unit.all("string");
-  const code = unit.language.codeOf?.(unit.file, unit.text) ?? unit.text;
+  const { code } = unit;
   return [...code.matchAll(READ)].flatMap(({ 0: name, index: start }) => {
     const field = catalog.nameAmong(fields, name, unit);
     if (field === undefined || !isDistinctive(field) || parsed.has(start)) return [];

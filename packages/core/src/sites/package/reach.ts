@@ -16,6 +16,9 @@ const MOST_FILES_SEEN_WHOLE = 500;
 /** A file that may offer the values: by code of its own, or by passing on the names of others. */
 type Offering = { unit: Unit; gives: boolean };
 
+/** The last search from some seeds: the files that it has `met`, and those in which `near` looks for callers. */
+type Reached = { met: Set<string>; seen: ReadonlySet<string>; near?: Flow; flow?: Flow };
+
 /**
  * The files that a domain's values reach: those that import the package, and then the neighbours of each that has one.
  * `near` tells cheaply whether an expression is such a value, and `flow` tells what else it may be.
@@ -25,19 +28,26 @@ export function packageReach(
   domainOf: (flow: Flow) => Domain,
   seeds: Source[],
 ): { units: Unit[]; near: Flow; flow: Flow } {
-  const flow = createFlow(program, domainOf);
   const files = seeds.map(({ file }) => file);
-  // One package is searched for several pairs of releases, which meet much the same files.
-  const [met = new Set<string>()] = program.remember(`met from ${files}`, () => [new Set(files)]);
+  const fresh = createFlow(program, domainOf);
+  // One package is searched for several pairs of releases, which meet much the same code.
+  const [last] = program.remember(`${fresh.domain.sign} met from ${files}`, (): Reached[] => [
+    { met: new Set(files), seen: new Set() },
+  ]) as [Reached];
+  const flow = last.flow?.replacedBy(domainOf) ?? fresh;
+  last.flow = flow;
   const dependentsOf = dependentsIn(program, seeds[0]?.language);
   if (program.sources.size <= MOST_FILES_SEEN_WHOLE)
-    return { units: unitsReached(flow, flow, seeds, met, dependentsOf), near: flow, flow };
+    return { units: unitsReached(flow, flow, seeds, last.met, dependentsOf), near: flow, flow };
   // Only a file that has such a value can pass it. One that is met late may call an earlier one, so this is done until none is new.
-  for (;;) {
-    const known = new Set(met);
-    const near = createFlow(partOf(program, met), domainOf);
-    const units = unitsReached(near, flow, seeds, met, dependentsOf);
-    if (units.every(({ file }) => known.has(file))) return { units, near, flow };
+  for (let near = last.near?.replacedBy(domainOf); ; near = undefined) {
+    if (!near) {
+      last.seen = new Set(last.met);
+      near = createFlow(partOf(program, last.met), domainOf);
+    }
+    last.near = near;
+    const units = unitsReached(near, flow, seeds, last.met, dependentsOf);
+    if (units.every(({ file }) => last.seen.has(file))) return { units, near, flow };
   }
 }
 

@@ -80,7 +80,7 @@ async function usesIn(
   ];
   uses.push(...usesOfSettings(search, uses));
   if (!source || (ecosystem === "npm" && !/\w\[["']/.test(unit.text))) return uses;
-  return withTree(source.grammar, unit.language.codeOf?.(unit.file, unit.text) ?? unit.text, (root) => {
+  return withTree(source.grammar, unit.code, (root) => {
     if (ecosystem === "npm")
       return [
         ...uses,

@@ -10,6 +10,8 @@ import { attach, enclosingFact, referenceName, walk } from "./tree.ts";
 export type Unit = {
   file: string;
   text: string;
+  /** The text without a component's markup. */
+  code: string;
   language: Language;
   reader: FactReader;
   isTest: boolean;
@@ -29,7 +31,7 @@ export type Unit = {
 };
 
 export function linkUnit(
-  source: Pick<Unit, "file" | "text" | "language" | "reader" | "isDamaged">,
+  source: Pick<Unit, "file" | "text" | "code" | "language" | "reader" | "isDamaged">,
   facts: Fact[],
 ): Unit {
   const byKind = new Map<string, Fact[]>();
