@@ -11,11 +11,11 @@ const stages: Record<CoreStageName, () => Promise<Stage>> = {
   "index-repo": async () => (await import("./index-repo.ts")).indexRepo,
   "spec-diff": async () => (await import("./spec-diff.ts")).specDiff,
   "version-gate": async () => {
-    const [{ versionGate }, { packageGate }] = await Promise.all([
+    const [{ versionGate }, { packageGate, withTablesAhead }] = await Promise.all([
       import("./version-gate.ts"),
       import("./package-gate.ts"),
     ]);
-    return async (run, context) => packageGate(await versionGate(run, context), context);
+    return withTablesAhead(async (run, context) => packageGate(await versionGate(run, context), context));
   },
   "generate-patch": async () => (await import("./generate-patch.ts")).generatePatch,
   "impact-review": async () => (await import("./impact-review.ts")).impactReview,

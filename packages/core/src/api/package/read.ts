@@ -1,6 +1,7 @@
 import { ecosystems } from "../../ecosystems/registry.ts";
 import { cached, readShipped } from "../../run/cache.ts";
 import type { Checkout } from "../../run/checkout.ts";
+import { memoizedWeakly } from "../../run/collections.ts";
 import { OutsideError } from "../../run/errors.ts";
 import { sha256 } from "../../run/hash.ts";
 import type { Ecosystem } from "../../run/record/site.ts";
@@ -27,6 +28,15 @@ export function shippedTableName({ ecosystem, name }: PackageId, release: string
   return `exports/${[FORMAT, ecosystem, name, release].map(encodeURIComponent).join("-")}`;
 }
 
+export function cachedTableName({ ecosystem, name }: PackageId, release: string): string {
+  return `surfaces/exports-${FORMAT}-${sha256(ecosystem, name, release).slice(0, 24)}`;
+}
+
+/** By their names in the cache, those that another thread is reading. Each ends with the registry's failure, if any. */
+export const tablesUnderWay = memoizedWeakly(
+  (_context: Checkout) => new Map<string, Promise<string | undefined>>(),
+);
+
 export async function readTable(
   { ecosystem, name }: PackageId,
   release: string,
@@ -34,6 +44,16 @@ export async function readTable(
 ): Promise<Declared> {
   context.progress(`Reading ${name} ${release}`);
   return (await (await readers[ecosystem]?.())?.(name, release, context)) ?? { modules: {}, types: [] };
+}
+
+async function cachedTable(id: PackageId, release: string, context: Checkout): Promise<Declared> {
+  const name = cachedTableName(id, release);
+  const underWay = tablesUnderWay(context).get(name);
+  if (underWay) context.progress(`Reading ${id.name} ${release}`);
+  const failure = await underWay;
+  // To ask again would double the wait for a registry that hangs.
+  if (failure) throw Object.assign(new OutsideError("", ""), { message: failure });
+  return cached(context.cacheDir, name, () => readTable(id, release, context));
 }
 
 /** A release's export table, from its published files, of which none is run. */
@@ -44,11 +64,7 @@ export async function exportTable(
 ): Promise<ExportTable> {
   const read =
     readShipped<Declared>(shippedTableName({ ecosystem, name }, release)) ??
-    (await cached(
-      context.cacheDir,
-      `surfaces/exports-${FORMAT}-${sha256(ecosystem, name, release).slice(0, 24)}`,
-      () => readTable({ ecosystem, name }, release, context),
-    ));
+    (await cachedTable({ ecosystem, name }, release, context));
   if (Object.keys(read.modules).length === 0)
     throw new OutsideError(
       `${name} ${release} declares nothing that can be read.`,

@@ -29,7 +29,7 @@ export type PackageReleases = {
 
 export function releasesOf(
   { ecosystem, name }: PackageId,
-  { repo, list }: LoadedRepository,
+  { repo, list }: Pick<LoadedRepository, "repo" | "list">,
   context: Context,
 ): PackageReleases {
   const all = once(() => releasesAfter(ecosystem, name, "0.0.0", context));

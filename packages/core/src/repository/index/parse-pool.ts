@@ -1,7 +1,5 @@
 import { availableParallelism } from "node:os";
-import { dirname, extname, join } from "node:path";
-import { fileURLToPath } from "node:url";
-import type { Worker } from "node:worker_threads";
+import { startWorker } from "../../run/threads.ts";
 import type { SourceFile } from "../files.ts";
 import { drain, type ParsedEntry, parseAt, type Queue } from "./parse-queue.ts";
 
@@ -27,7 +25,9 @@ export async function parseAll(
   };
   const bytes = files.reduce((sum, { size }) => sum + size, 0);
   const threads = Math.min(availableParallelism(), files.length, Math.floor(bytes / BYTES_PER_THREAD));
-  const workers = threads > 1 ? await startWorkers(threads - 1, queue) : [];
+  const workers = await Promise.all(
+    Array.from({ length: threads - 1 }, () => startWorker(import.meta.url, "outline", queue)),
+  );
   const finished = new Promise<void>((resolve) => {
     let running = workers.length;
     for (const worker of workers) {
@@ -35,8 +35,6 @@ export async function parseAll(
         batch.forEach(receive);
         if (waiting.size === 0) resolve();
       });
-      // What a failed worker leaves is parsed below, where a real fault fails again in the open.
-      worker.on("error", () => undefined);
       worker.on("exit", () => --running === 0 && resolve());
     }
   });
@@ -47,12 +45,4 @@ export async function parseAll(
   } finally {
     for (const worker of workers) void worker.terminate();
   }
-}
-
-async function startWorkers(count: number, queue: Queue): Promise<Worker[]> {
-  const { Worker } = await import("node:worker_threads");
-  // Spelt so that a bundler leaves it alone: the bundle has the worker beside its chunks.
-  const here = fileURLToPath(import.meta.url);
-  const entry = join(dirname(here), `outline-worker${extname(here)}`);
-  return Array.from({ length: count }, () => new Worker(entry, { workerData: queue }));
 }
