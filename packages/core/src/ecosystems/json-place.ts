@@ -1,5 +1,7 @@
 import { findNodeAtLocation, parseTree } from "jsonc-parser";
-import type { ManifestFiles, Requirement } from "./requirement.ts";
+import { type ManifestFiles, parsing, type Requirement } from "./requirement.ts";
+
+const treeOf = parsing((text) => parseTree(text.replace(/^\uFEFF/, " ")));
 
 /** The string at the first of these paths that has one in a JSON file, with its place. */
 export function jsonString(
@@ -7,7 +9,7 @@ export function jsonString(
   file: string,
   paths: readonly (readonly (string | number)[])[],
 ): Required<Pick<Requirement, "range" | "written">> | undefined {
-  const root = parseTree(checkout.read(file).replace(/^\uFEFF/, " "));
+  const root = treeOf(checkout)(checkout.read(file));
   for (const path of paths) {
     const node = root && findNodeAtLocation(root, [...path]);
     if (node?.type !== "string") continue;

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { readSource } from "../code/source.ts";
-import { memoized } from "../run/collections.ts";
+import { memoized, memoizedWeakly } from "../run/collections.ts";
 import type { Edit } from "../run/record/fix.ts";
 import type { Ecosystem } from "../run/record/site.ts";
 
@@ -76,8 +76,21 @@ export function foldersUp(folder: string): string[] {
   return parent === folder ? [folder] : [folder, ...foldersUp(parent)];
 }
 
-export function filesNamed(checkout: ManifestFiles, name: RegExp): string[] {
-  return checkout.files.filter((file) => name.test(file.slice(file.lastIndexOf("/") + 1)));
+/** A run asks for some fifty packages, and each would go through all files again. */
+const namedIn = memoizedWeakly(({ files }: ManifestFiles) =>
+  memoized((source) => {
+    const name = new RegExp(...(JSON.parse(source) as [string, string]));
+    return files.filter((file) => name.test(file.slice(file.lastIndexOf("/") + 1)));
+  }),
+);
+
+export function filesNamed(checkout: ManifestFiles, name: RegExp): readonly string[] {
+  return namedIn(checkout)(JSON.stringify([name.source, name.flags]));
+}
+
+/** Parses each text of a checkout once. */
+export function parsing<T>(parse: (text: string) => T): (checkout: ManifestFiles) => (text: string) => T {
+  return memoizedWeakly((_checkout: ManifestFiles) => memoized(parse));
 }
 
 /** Each match's `range` group and its place. The pattern needs the `d` and `g` flags. */

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
+import { startWorker } from "../../code/threads.ts";
 import { shippedFile } from "../../run/cache.ts";
 import { type Checkout, systemFetch } from "../../run/checkout.ts";
-import { startWorker } from "../../run/threads.ts";
 import { cachedTableName, hasTables, shippedTableName, tablesUnderWay } from "./read.ts";
 import type { PackageId } from "./table.ts";
 

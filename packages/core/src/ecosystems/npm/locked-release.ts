@@ -5,9 +5,13 @@ import { parse as parseYaml } from "yaml";
 import { z } from "zod";
 import { withoutBom } from "../../code/source.ts";
 import { tried } from "../../run/errors.ts";
-import { foldersUp, type ManifestFiles } from "../requirement.ts";
+import { foldersUp, type ManifestFiles, parsing } from "../requirement.ts";
 
 type Asked = { scope: string; name: string; ranges: string[] };
+type Reader = (text: string, asked: Asked, checkout: ManifestFiles) => unknown;
+
+const jsonOf = parsing((text): unknown => JSON.parse(text));
+const yamlOf = parsing((text): unknown => parseYaml(text));
 
 /** The release that a lockfile gives one package of a workspace. Nothing for a lockfile that cannot be read. */
 export function lockedNpmRelease(
@@ -20,7 +24,8 @@ export function lockedNpmRelease(
   const read = readers[posix.basename(lockfile)];
   // An alias's entry, and any of Bun's, has the package's name before its release.
   return tried(
-    () => /(?<=^|^[@/]?[a-z][^(@]*[@/])\d+\.\d+\.\d+(-[\w.]+)?/.exec(String(read?.(text, within)))?.[0],
+    () =>
+      /(?<=^|^[@/]?[a-z][^(@]*[@/])\d+\.\d+\.\d+(-[\w.]+)?/.exec(String(read?.(text, within, checkout)))?.[0],
   );
 }
 
@@ -31,8 +36,8 @@ function at(value: unknown, ...path: string[]): unknown {
   );
 }
 
-function packageLock(text: string, { scope, name }: Asked): unknown {
-  const lock: unknown = JSON.parse(text);
+function packageLock(text: string, { scope, name }: Asked, checkout: ManifestFiles): unknown {
+  const lock = jsonOf(checkout)(text);
   const installed = foldersUp(scope).map((dir) =>
     at(lock, "packages", posix.join(dir, "node_modules", name), "version"),
   );
@@ -40,7 +45,7 @@ function packageLock(text: string, { scope, name }: Asked): unknown {
 }
 
 /** Only the importer's own block is parsed: the whole file can take seconds. */
-function pnpmLock(text: string, { scope, name }: Asked): unknown {
+function pnpmLock(text: string, { scope, name }: Asked, checkout: ManifestFiles): unknown {
   const importers = text.lastIndexOf("\nimporters:");
   const block =
     importers === -1
@@ -48,7 +53,7 @@ function pnpmLock(text: string, { scope, name }: Asked): unknown {
       : new RegExp(`^  ['"]?${escapeRegExp(scope)}['"]?:\\n((?:    .*\\n)+)`, "m").exec(
           text.slice(importers),
         )?.[1];
-  const importer: unknown = parseYaml(block || "");
+  const importer = yamlOf(checkout)(block || "");
   const entry = ["dependencies", "devDependencies", "optionalDependencies"]
     .map((section) => at(importer, section, name))
     .find(Boolean);
@@ -88,7 +93,7 @@ function denoLock(text: string, { name, ranges }: Asked): unknown {
     .replace(prefix, "");
 }
 
-const readers: Record<string, (text: string, asked: Asked) => unknown> = {
+const readers: Record<string, Reader> = {
   "package-lock.json": packageLock,
   "npm-shrinkwrap.json": packageLock,
   "pnpm-lock.yaml": pnpmLock,

@@ -9,6 +9,7 @@ import {
   foldersUp,
   type ManifestFiles,
   type ManifestReader,
+  parsing,
   type Requirement,
   rangesIn,
 } from "../requirement.ts";
@@ -100,8 +101,10 @@ function overridesOf(checkout: ManifestFiles, scope: string, name: string): Plac
   ].flatMap((found) => (found && !/^(\$|catalog:)/.test(found.range) ? found : []));
 }
 
+const documentOf = parsing((text) => parseDocument(text));
+
 function yamlString(checkout: ManifestFiles, file: string, paths: readonly string[][]): Placed | undefined {
-  const document = parseDocument(checkout.read(file));
+  const document = documentOf(checkout)(checkout.read(file));
   const node = paths.map((path) => document.getIn(path, true)).find(isScalar);
   if (!node?.range) return undefined;
   const quote = node.type === "PLAIN" ? 0 : 1;

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import {
   exactRelease,
+  filesNamed,
   type ManifestFiles,
   type ManifestReader,
   type Requirement,
@@ -16,7 +17,7 @@ export const manifests: ManifestReader = {
   decidesInstall:
     /(^|\/)(pyproject\.toml|setup\.(py|cfg)|Pipfile|[^/]*(requirements|constraints)[^/]*\.txt|requirements\/[^/]+\.txt)$/,
   requirements: (checkout, name) =>
-    checkout.files.flatMap((file) => {
+    filesNamed(checkout, /\.(txt|in|toml|cfg)$|^(Pipfile|setup\.py)$/i).flatMap((file) => {
       if (REQUIREMENTS.test(file)) return inRequirements(checkout, file, name);
       return PROJECT.test(file) ? inProject(checkout, file, name) : [];
     }),

@@ -1,5 +1,5 @@
 import { availableParallelism } from "node:os";
-import { startWorker } from "../../run/threads.ts";
+import { startWorker } from "../../code/threads.ts";
 import type { SourceFile } from "../files.ts";
 import { drain, type ParsedEntry, parseAt, type Queue } from "./parse-queue.ts";
 

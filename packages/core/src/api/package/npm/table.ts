@@ -1,6 +1,7 @@
 import { getLibFiles, libFolderInMemoryPath, ts } from "@ts-morph/common";
 import semver from "semver";
 import type { Checkout } from "../../../run/checkout.ts";
+import { memoized, once } from "../../../run/collections.ts";
 import { BASIC, type ExportTable } from "../table.ts";
 import { DECLARATION, type Installation, install, manifestIn } from "./installation.ts";
 import { routeFinder } from "./script-routes.ts";
@@ -72,14 +73,18 @@ function specifiersOf(
 
 const plainSpecifier = (specifier: string): string => specifier.replace(/\/index$/, "");
 
+const libraryTexts = once(
+  () => new Map(getLibFiles().map(({ fileName, text }) => [`${libFolderInMemoryPath}/${fileName}`, text])),
+);
+
+/** The language's own declarations take longer to parse than most packages', and serve every program. */
+const libraryFile = memoized((file) =>
+  ts.createSourceFile(file, libraryTexts().get(file) ?? "", ts.ScriptTarget.ES2022),
+);
+
 function programOf({ files }: Installation, specifiers: string[]): ts.Program {
-  const given = new Map(
-    getLibFiles().map(({ fileName, text }) => [`${libFolderInMemoryPath}/${fileName}`, text]),
-  );
-  given.set(
-    ENTRY,
-    specifiers.map((each, at) => `import * as m${at} from ${JSON.stringify(each)};`).join("\n"),
-  );
+  const entry = specifiers.map((each, at) => `import * as m${at} from ${JSON.stringify(each)};`).join("\n");
+  const given = new Map([...libraryTexts(), [ENTRY, entry]]);
   const readFile = (file: string): string | undefined =>
     given.get(file) ?? (file.endsWith("js") ? undefined : files.get(file)?.toString());
   const options: ts.CompilerOptions = {
@@ -95,6 +100,7 @@ function programOf({ files }: Installation, specifiers: string[]): ts.Program {
     readFile,
     fileExists: (file) => given.has(file) || (files.has(file) && !file.endsWith("js")),
     getSourceFile(file, language) {
+      if (libraryTexts().has(file)) return libraryFile(file);
       const text = readFile(file);
       return text === undefined ? undefined : ts.createSourceFile(file, text, language);
     },

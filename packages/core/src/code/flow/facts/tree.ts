@@ -142,13 +142,16 @@ function namedIn(type: TypeFact | undefined): Fact[] {
 
 /** Parents first. It keeps its own stack, as generated code nests deeper than calls may. */
 export function walk(root: Fact, visit: (fact: Fact, parent: Fact | undefined) => boolean | undefined): void {
-  const pending: [Fact, Fact | undefined][] = [[root, undefined]];
-  for (let next = pending.pop(); next; next = pending.pop()) {
-    if (visit(next[0], next[1]) === false) continue;
-    const children = childrenOf(next[0]);
+  const pending = [root];
+  const parents: Fact[] = [];
+  for (let fact = pending.pop(); fact; fact = pending.pop()) {
+    if (visit(fact, parents.pop()) === false) continue;
+    const children = childrenOf(fact);
     for (let index = children.length - 1; index >= 0; index -= 1) {
       const child = children[index];
-      if (child) pending.push([child, next[0]]);
+      if (!child) continue;
+      pending.push(child);
+      parents.push(fact);
     }
   }
 }
