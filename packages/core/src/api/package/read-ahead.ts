@@ -43,6 +43,7 @@ export async function readingAhead<T>(
   try {
     return await work();
   } finally {
+    tablesUnderWay(context).clear();
     await worker.terminate();
   }
 }

@@ -53,6 +53,7 @@ async function cachedTable(id: PackageId, release: string, context: Checkout): P
   const failure = await underWay;
   // To ask again would double the wait for a registry that hangs.
   if (failure) throw Object.assign(new OutsideError("", ""), { message: failure });
+  tablesUnderWay(context).delete(name);
   return cached(context.cacheDir, name, () => readTable(id, release, context));
 }
 
