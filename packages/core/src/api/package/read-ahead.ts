@@ -43,7 +43,6 @@ export async function readingAhead<T>(
   try {
     return await work();
   } finally {
-    tablesUnderWay(context).clear();
     await worker.terminate();
   }
 }

@@ -53,12 +53,20 @@ async function cachedTable(id: PackageId, release: string, context: Checkout): P
   const failure = await underWay;
   // To ask again would double the wait for a registry that hangs.
   if (failure) throw Object.assign(new OutsideError("", ""), { message: failure });
-  tablesUnderWay(context).delete(name);
   return cached(context.cacheDir, name, () => readTable(id, release, context));
 }
 
-/** A release's export table, from its published files, of which none is run. */
-export async function exportTable(
+const tablesOf = memoizedWeakly((_context: Checkout) => new Map<string, Promise<ExportTable>>());
+
+/** A release's export table, from its published files, of which none is run. A run loads each once. */
+export function exportTable(id: PackageId, release: string, context: Checkout): Promise<ExportTable> {
+  const name = cachedTableName(id, release);
+  const table = tablesOf(context).get(name) ?? loadTable(id, release, context);
+  tablesOf(context).set(name, table);
+  return table;
+}
+
+async function loadTable(
   { ecosystem, name }: PackageId,
   release: string,
   context: Checkout,

@@ -9,7 +9,6 @@ import { apiOf } from "../../providers/package-provider.ts";
 import type { Provider } from "../../providers/provider.ts";
 import { watchedPackages } from "../../providers/watched.ts";
 import type { LoadedRepository } from "../../repository/repository.ts";
-import { memoized } from "../../run/collections.ts";
 import type { Context } from "../../run/context.ts";
 import { InputError } from "../../run/errors.ts";
 import { findUses, importPattern } from "../../sites/package/search.ts";
@@ -69,7 +68,7 @@ export async function examine(
     return { uses, notes: writtenFor ? [note] : [] };
   }
 
-  const table = memoized((each) => exportTable(id, each, context));
+  const table = (each: string): Promise<ExportTable> => exportTable(id, each, context);
   const find = (releases: Releases): Promise<PackageUse[]> => findUses(program, releases, has);
   const between = async (releases: Releases): Promise<PackageUse[]> =>
     withSuccessors(await find(releases), releases, find, context);

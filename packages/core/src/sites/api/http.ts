@@ -1,9 +1,8 @@
 import escapeRegExp from "escape-string-regexp";
 import type { Fact, Span } from "../../code/flow/facts/facts.ts";
-import { variableOf } from "../../code/flow/facts/scopes.ts";
+import { usesOfVariable, variableOf } from "../../code/flow/facts/scopes.ts";
 import { parentOf, spelledPath } from "../../code/flow/facts/tree.ts";
 import { memberValues } from "../../code/flow/members.ts";
-import { mentionsOfVariable } from "../../code/flow/uses/trail.ts";
 import {
   type Flow,
   type FramedCall,
@@ -133,7 +132,7 @@ export function httpRequests(
 function bodiesOf(flow: Flow, { fact, frame }: FramedCall): Value[] {
   const holder = parentOf(fact);
   const variable = holder?.kind === "assign" && holder.target.kind === "name" && variableOf(holder.target);
-  return (variable ? mentionsOfVariable(variable) : [fact]).flatMap((request) => {
+  return (variable ? usesOfVariable(variable) : [fact]).flatMap((request) => {
     const method = parentOf(request);
     const sent =
       method?.kind === "member" && /^(?:write|end)$/.test(method.name) ? parentOf(method) : undefined;

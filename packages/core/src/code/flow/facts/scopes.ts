@@ -1,3 +1,4 @@
+import { groupBy, memoized, memoizedWeakly } from "../../../run/collections.ts";
 import type { Fact, FactOf } from "./facts.ts";
 import { parentOf, unitOf } from "./tree.ts";
 import type { Unit } from "./unit.ts";
@@ -35,10 +36,15 @@ export function isAssigned(fact: Fact): boolean {
   return parent?.kind === "assign" && parent.target === fact;
 }
 
+/** By name first: a bundle has thousands of variables called `e`, and most names are never asked about. */
+const usesIn = memoizedWeakly((unit: Unit) =>
+  memoized((name) =>
+    groupBy(unit.references(name), (fact) => fact.kind === "name" && !isAssigned(fact) && variableOf(fact)),
+  ),
+);
+
 export function usesOfVariable(variable: Variable): Fact[] {
-  return unitOf(variable.scope)
-    .references(variable.name)
-    .filter((fact) => fact.kind === "name" && !isAssigned(fact) && variableOf(fact) === variable);
+  return usesIn(unitOf(variable.scope))(variable.name).get(variable) ?? [];
 }
 
 /** An expression, and the uses of the variable that it is assigned to. */

@@ -1,7 +1,7 @@
 import { callsOf, indirectCallsOf } from "../arguments.ts";
 import { HANDS_ON, VISITS } from "../builtins.ts";
 import type { Fact, FactOf } from "../facts/facts.ts";
-import { isAssigned, type Variable, variableOf } from "../facts/scopes.ts";
+import { isAssigned, usesOfVariable, type Variable, variableOf } from "../facts/scopes.ts";
 import { parentOf, referenceName, unitOf } from "../facts/tree.ts";
 import { referencesTo } from "../references.ts";
 import type { Flow } from "../values.ts";
@@ -14,7 +14,6 @@ import {
   ITEM,
   isKey,
   isSelf,
-  mentionsOfVariable,
   PICKING_METHODS,
   type Trail,
 } from "./trail.ts";
@@ -32,7 +31,7 @@ export function trailsTo(flow: Flow, end: Trail): Trail[] | undefined {
     const paths = entered.get(variable) ?? new Set();
     if (paths.has(path.join())) return [];
     entered.set(variable, paths.add(path.join()));
-    trails.push(...from(mentionsOfVariable(variable), path));
+    trails.push(...from(usesOfVariable(variable), path));
     const assigned = variable.assignments.map(({ value }) => value);
     return [...from(assigned, path), ...argumentsFor(flow, variable, path)];
   });

@@ -1,7 +1,7 @@
 import { callsOf } from "../arguments.ts";
 import { HANDS_ON, VISITS } from "../builtins.ts";
 import type { Fact, FactOf } from "../facts/facts.ts";
-import { isAssigned, variableOf } from "../facts/scopes.ts";
+import { isAssigned, usesOfVariable, variableOf } from "../facts/scopes.ts";
 import { enclosingFact, parentOf, referenceName, spelledPath, unitOf } from "../facts/tree.ts";
 import { referencesTo } from "../references.ts";
 import { type Flow, isUntraced } from "../values.ts";
@@ -15,7 +15,6 @@ import {
   isKey,
   isSelf,
   mentionsElsewhere,
-  mentionsOfVariable,
   names,
   PICKING_METHODS,
   type Trail,
@@ -153,7 +152,7 @@ function stored(walk: Walk, trail: Trail, target: Fact): Trail[] {
   if (variable) {
     const isShared = variable.scope === unit.root && unit.reader.exports !== "explicit";
     const elsewhere = isShared ? mentionsElsewhere(walk.flow, unit, variable.name) : [];
-    return to(trail, [...mentionsOfVariable(variable), ...elsewhere]);
+    return to(trail, [...usesOfVariable(variable), ...elsewhere]);
   }
   if (target.kind === "cast") return stored(walk, trail, target.value);
   if (target.kind === "element") return stored(walk, { ...trail, path: [ITEM, ...trail.path] }, target.of);
@@ -239,7 +238,7 @@ function parameterMentions(fn: FactOf<"function">, index: number): Fact[] {
   const variable = unitOf(fn)
     .scopes.get(fn)
     ?.get(fn.parameters[index]?.name ?? "");
-  return variable ? mentionsOfVariable(variable) : [];
+  return variable ? usesOfVariable(variable) : [];
 }
 
 function passed(walk: Walk, trail: Trail, call: FactOf<"call">): Trail[] {

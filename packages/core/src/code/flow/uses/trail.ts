@@ -1,7 +1,6 @@
-import { groupBy, memoizedWeakly } from "../../../run/collections.ts";
 import { sameName } from "../../names.ts";
 import type { Fact, FactOf } from "../facts/facts.ts";
-import { isAssigned, type Variable, variableOf } from "../facts/scopes.ts";
+import { variableOf } from "../facts/scopes.ts";
 import { unitOf } from "../facts/tree.ts";
 import type { Unit } from "../facts/unit.ts";
 import { type Flow, literalFactOf } from "../values.ts";
@@ -41,18 +40,6 @@ export function beanAccess(call: Fact | undefined): { verb: string; name: string
     return undefined;
   const [, verb, name] = /^(get|set)([A-Z]\w*)$/.exec(call.callee.name) ?? [];
   return verb && name ? { verb, name, of: call.callee.object } : undefined;
-}
-
-const mentionsIn = memoizedWeakly((unit: Unit) =>
-  groupBy(
-    unit.all("name").filter((fact) => !isAssigned(fact)),
-    variableOf,
-  ),
-);
-
-/** The uses of a variable in its own file. One pass over the file answers for all of its variables. */
-export function mentionsOfVariable(variable: Variable): Fact[] {
-  return mentionsIn(unitOf(variable.scope)).get(variable) ?? [];
 }
 
 /** What is spelled `name` in the files that depend on this one. A test's uses say nothing of production. */
