@@ -23,6 +23,8 @@ type Options = { repo?: string; base?: string; ctags: string; rounds: number };
 type Row = MeasuredCommand & { against?: string };
 
 const SAMPLE = fileURLToPath(new URL("../../../../test/samples/billing-app", import.meta.url));
+/** What an edit costs depends on the file, so several are tried, chosen without regard to what they hold. */
+const SIZE_PERCENTILES = [10, 20, 30, 40, 50, 60, 70, 80, 90];
 const STRIPE = ["--provider", "stripe"];
 
 export const command: Command = new Command("runs")
@@ -127,10 +129,8 @@ async function largeRows(original: string, work: string, ctags: string): Promise
   for (const file of files) cpSync(join(original, file), join(repo, file));
   writeFileSync(join(work, "sources"), sources.map(({ path }) => `${path}\n`).join(""));
   const bySize = sources.toSorted((a, b) => a.size - b.size).map(({ path }) => join(repo, path));
-  const middling = bySize[Math.floor(bySize.length / 2)];
   const client = bySize.find((file) => /new Stripe\(/.test(readFileSync(file, "utf8")));
-  if (!middling || !client)
-    throw new InputError(`${original} makes no Stripe client.`, "Name a checkout that does.");
+  if (!client) throw new InputError(`${original} makes no Stripe client.`, "Name a checkout that does.");
   const against = "universal-ctags";
   const cold = (...args: string[]): Row => ({
     argv: migrate(repo, ...args),
@@ -147,7 +147,12 @@ async function largeRows(original: string, work: string, ctags: string): Promise
     [against]: { argv: [ctags, "--map-TypeScript=+.tsx", "-L", "../sources", "-f", "../tags"], cwd: repo },
     "Empty cache": cold(...STRIPE),
     "Empty cache, every provider": cold(),
-    "The file of middling size changed, every provider": changed(middling),
+    ...Object.fromEntries(
+      SIZE_PERCENTILES.map((percent) => [
+        `The file at the ${percent}th percentile of size changed, every provider`,
+        changed(bySize[Math.floor((bySize.length * percent) / 100)] ?? client),
+      ]),
+    ),
     "The client's file changed, every provider": changed(client),
   };
 }
