@@ -70,7 +70,7 @@ describe("no limit drops a value:", () => {
     [
       "a chain deeper than is followed",
       `const f0 = () => stripe.invoices.retrieve(id);
-       ${Array.from({ length: 300 }, (_, at) => `const f${at + 1} = () => f${at}();`).join("\n")}
+       ${Array.from({ length: 300 }, (_, at) => `const f${300 - at} = () => f${299 - at}();`).join("\n")}
        (await f300()).‹paid›;`,
       "expressions in a row",
     ],

@@ -60,13 +60,13 @@ export function markedWith(marks: Marks, mark: string): string[] {
 
 /**
  * The files that are parsed and searched. Others are parsed only as far as a value is followed into them.
- * In a large repository, `near` is a flow that sees little more than these files, and `unfollowed` are
+ * In a large repository, `near` is a flow that sees little more than these files. `unfollowed` are
  * the files past which data was not followed.
  */
 export function scopeOf(
   { flow, catalog, sendsHttp }: UnscopedSearch,
   marks: Marks,
-): { files: string[]; near?: Flow; unfollowed?: string[] } {
+): { files: string[]; near?: Flow; unfollowed: string[] } {
   const { program, domain } = flow;
   const files = new Set([
     ...markedWith(marks, MARK.searched),
@@ -78,10 +78,13 @@ export function scopeOf(
     bytes += program.sources.get(file)?.text.length ?? 0;
     return bytes <= MAX_UNLIKELY_BYTES;
   });
-  if (isFew) return { files: [...files, ...unlikely].sort() };
+  if (isFew) for (const file of unlikely) files.add(file);
 
+  // A file that holds no changed name is still searched once it gets the data, as it may hand that out or store it.
   const nearFlow = (): Flow =>
-    createFlow(partOf(program, files, domain.sign), (self) => apiDomain(self, catalog, sendsHttp));
+    isFew
+      ? flow
+      : createFlow(partOf(program, files, domain.sign), (self) => apiDomain(self, catalog, sendsHttp));
   let [added, near] = [[...files], nearFlow()];
   for (let hop = 0; hop < MAX_HOPS; hop += 1) {
     const units = added.flatMap((file) => program.unit(file) ?? []).filter(({ isTest }) => !isTest);
@@ -90,7 +93,7 @@ export function scopeOf(
     for (const file of added) files.add(file);
     near = nearFlow();
   }
-  return { files: [...files].sort(), near, unfollowed: added };
+  return { files: [...files].sort(), near: isFew ? undefined : near, unfollowed: added };
 }
 
 function importers({ flow, catalog }: UnscopedSearch, index: CodeIndex, files: readonly string[]): string[] {

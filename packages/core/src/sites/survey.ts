@@ -80,7 +80,7 @@ export function survey(
   const unscoped = searchFor(program, usage, apiShapes, changes, sendsHttp);
   const { flow } = unscoped;
   const findNames = nameFinder(unscoped);
-  const { files, near, unfollowed = [] } = scopeOf(unscoped, marks);
+  const { files, near, unfollowed } = scopeOf(unscoped, marks);
   const units = files.flatMap((file) => program.unit(file) ?? []);
   const search: Search = { ...unscoped, near, reach: reachOf({ ...unscoped, near }, units) };
   const calls = units.flatMap((unit) => apiCallsIn(search, unit));

@@ -94,6 +94,17 @@ describe("an object that is handed out", () => {
       "a.ts": server("res.json({ plan })"),
       "page.tsx": page("‹current_period_end›"),
     },
+    "by a helper in a file that names nothing of the API": {
+      "a.ts": `import { respond } from "./respond"; ${server("respond(res, plan)")}`,
+      "respond.ts": "export const respond = (res, body) => res.json(body);",
+      "page.tsx": page("‹current_period_end›"),
+    },
+    "by a caller in such a file": {
+      "a.ts": `${CLIENT} export const load = (id) => stripe.subscriptions.retrieve(id);`,
+      "route.ts":
+        'import { load } from "./a"; app.get("/", async (req, res) => res.json(await load(req.id)));',
+      "page.tsx": page("‹current_period_end›"),
+    },
     "has a common word read where it shows again": {
       "a.ts": `${CLIENT} ${BILLS} app.get("/invoices", (req, res) => res.json(bills));`,
       "page.tsx": `export const A = ({ it }) => [it.amount_due, it.‹paid›]; export const B = ({ it }) => [it.total, it.paid];
