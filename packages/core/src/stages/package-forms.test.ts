@@ -77,6 +77,28 @@ size().then(console.log);`,
   expect(sites).toEqual(["a.js:3 left", "a.js:5 left"]);
 });
 
+test("callbacks of methods that are named like the language's, and a variable that is only declared", async () => {
+  const release = (more) => ({
+    "package.json": '{ "types": "index.d.ts" }',
+    "index.d.ts": `export interface Job { id(): string; ${more} }
+export class Queue { each(use: (job: Job) => void): void; on(name: string, use: (job: Job) => void): void; all(): Job[] }`,
+  });
+  const { sites } = await packageRun(
+    { npm: { "acme@1.0.0": release("retry(): void"), "acme@2.0.0": release("") } },
+    {
+      "package.json": '{ "dependencies": { "acme": "1.0.0" } }',
+      "queue.ts": 'import { Queue } from "acme";\nexport declare const queue: Queue;',
+      "a.ts": `import { queue } from "./queue";
+queue.each((job) => job.retry());
+queue.on("failed", (job) => job.retry());
+queue.all().forEach((job) => job.retry());
+queue.each((job) => job.id());`,
+    },
+    upgrade("npm:acme"),
+  );
+  expect(sites).toEqual(["a.ts:2 left", "a.ts:3 left", "a.ts:4 left"]);
+});
+
 test("Python's undeclared names, inherited keywords, subclasses and partials", async () => {
   const source = (keyword, method) => `
 class Field:

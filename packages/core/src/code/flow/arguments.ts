@@ -200,6 +200,15 @@ function callbackValues(flow: Flow, fn: Fn, index: number, call: FactOf<"call">,
       });
     });
   }
+  // The domain's own method says what it passes, even if it is named like one of the language's.
+  const given = callees.flatMap(
+    (each) =>
+      (isTracked(each) &&
+        !flow.domain.isData(each) &&
+        flow.domain.calledBack?.(each, { fact: call, frame: undefined }, args.indexOf(passed), index)) ||
+      [],
+  );
+  if (given.length > 0) return given;
   const receiver = callee.kind === "member" ? flow.evaluate(callee.object) : [];
   if (HANDS_ON.has(name)) return index === 0 && passed === args[0] ? receiver : [];
   if (VISITS.has(name) || /^(array_(map|filter)|usort|sorted|sortBy)$/.test(name)) {
@@ -223,14 +232,7 @@ function callbackValues(flow: Flow, fn: Fn, index: number, call: FactOf<"call">,
   const lists =
     list && list !== passed && index === 0 && callees.every(isUntraced) ? flow.evaluate(list) : [];
   const items = elementValues(flow, lists.filter(carries)).filter(carries);
-  if (items.length > 0) return items;
-  const given = callees
-    .filter(isTracked)
-    .flatMap(
-      (each) =>
-        flow.domain.calledBack?.(each, { fact: call, frame: undefined }, args.indexOf(passed), index) ?? [],
-    );
-  return given.length > 0 ? given : [UNKNOWN];
+  return items.length > 0 ? items : [UNKNOWN];
 }
 
 /** A fact in each call of its function, so that arguments which belong together stay together. */

@@ -37,7 +37,11 @@ export function definitionRules(): Rules<undefined> {
     ),
     ...forEach("function_expression generator_function arrow_function", (node) => functionOf(node)),
     ...forEach("class_declaration abstract_class_declaration", (node) => declared(node, classOf(node))),
-    ...forEach("function_signature ambient_declaration", scalar),
+    function_signature: scalar,
+    ambient_declaration(node) {
+      const variables = partOfType(node, "lexical_declaration", "variable_declaration");
+      return variables ? read(variables) : scalar(node);
+    },
     class: classOf,
     decorator: (node) => read(partsOf(node)[0]),
     type_alias_declaration: (node) => typeFact(node, typeOf(field(node, "value"))),
