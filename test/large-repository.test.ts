@@ -25,7 +25,7 @@ const BALLAST = Object.fromEntries(
 );
 
 /** The built command, since only built code can start a thread, against a registry on the loopback. */
-async function migrate(files, isBroken = (_path) => false) {
+async function migrate(files, { isBroken = (_path) => false, cache = scratch() } = {}) {
   const index = packageIndex({ npm });
   const server = createServer(async ({ url, headers }, response) => {
     const reply = await index.fetch(`http://127.0.0.1${url}`);
@@ -37,7 +37,7 @@ async function migrate(files, isBroken = (_path) => false) {
   await once(server.listen(0, "127.0.0.1"), "listening");
   onTestFinished(() => void server.close());
   const out = scratch();
-  const args = ["migrate", "--no-install", "--provider", "npm:acme", "--cache", scratch(), "--out", out];
+  const args = ["migrate", "--no-install", "--provider", "npm:acme", "--cache", cache, "--out", out];
   await exec(process.execPath, [join(root, "packages/cli/bin/driftpatch.js"), ...args], {
     cwd: scratch(files),
     env: { PATH: process.env.PATH, npm_config_registry: `http://127.0.0.1:${server.address().port}/npm/` },
@@ -46,8 +46,9 @@ async function migrate(files, isBroken = (_path) => false) {
   return { results, downloads: index.requests.filter((path) => path.endsWith(".tgz")) };
 }
 
-test("a large repository has the sites of a small one, and each release is downloaded once", async () => {
-  const [small, large] = [await migrate(FILES), await migrate({ ...FILES, ...BALLAST })];
+test("a large repository has the sites of a small one, and each release is downloaded once, even with no cache", async () => {
+  const cache = join(scratch({ file: "" }), "file/cache");
+  const [small, large] = [await migrate(FILES), await migrate({ ...FILES, ...BALLAST }, { cache })];
   const places = large.results.flatMap(({ sites }) => sites.map(({ file, line }) => `${file}:${line}`));
   expect(places.sort()).toEqual(["clear.ts:1", "jobs.ts:3"]);
   expect(large.results).toEqual(small.results);
@@ -56,7 +57,10 @@ test("a large repository has the sites of a small one, and each release is downl
 
 test("a release that the registry fails to serve is reported, and is asked for no more often than in a small one", async () => {
   const isBroken = (path) => path.endsWith("2.0.0.tgz");
-  const [small, large] = [await migrate(FILES, isBroken), await migrate({ ...FILES, ...BALLAST }, isBroken)];
+  const [small, large] = [
+    await migrate(FILES, { isBroken }),
+    await migrate({ ...FILES, ...BALLAST }, { isBroken }),
+  ];
   expect(large.results.map(({ outcome }) => outcome.reason).join()).toMatch(/was not examined.*answered 503/);
   expect(large.downloads).toEqual(small.downloads);
 });

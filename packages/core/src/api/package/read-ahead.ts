@@ -4,15 +4,15 @@ import { join } from "node:path";
 import { startWorker } from "../../code/threads.ts";
 import { shippedFile } from "../../run/cache.ts";
 import { type Checkout, systemFetch } from "../../run/checkout.ts";
-import { cachedTableName, hasTables, shippedTableName, tablesUnderWay } from "./read.ts";
+import { cachedTableName, type Delivery, hasTables, shippedTableName, tablesUnderWay } from "./read.ts";
 import type { PackageId } from "./table.ts";
 
 export type Release = { id: PackageId; release: string };
 
-/** What the other thread is told. It answers each release in turn, with the registry's failure if there was one. */
+/** What the other thread is told. It answers each release in turn. */
 export type Errand = Pick<Checkout, "repo" | "cacheDir" | "env"> & { releases: Release[] };
 
-/** Does the `work` while another core puts these releases' export tables into the cache, in this order. */
+/** Does the `work` while another core reads these releases' export tables, in this order. */
 export async function readingAhead<T>(
   wanted: Release[],
   context: Checkout,
@@ -33,12 +33,12 @@ export async function readingAhead<T>(
 
   const errand: Errand = { repo, cacheDir, env: { ...env }, releases: [...missing.values()] };
   const worker = await startWorker(import.meta.url, "table", errand);
-  const waiting: ((failure?: string) => void)[] = [];
+  const waiting: ((delivery: Delivery) => void)[] = [];
   for (const name of missing.keys())
     tablesUnderWay(context).set(name, new Promise((resolve) => waiting.push(resolve)));
-  worker.on("message", (failure?: string) => waiting.shift()?.(failure));
+  worker.on("message", (delivery: Delivery) => waiting.shift()?.(delivery));
   worker.on("exit", () => {
-    for (const resolve of waiting) resolve();
+    for (const resolve of waiting) resolve({});
   });
   try {
     return await work();

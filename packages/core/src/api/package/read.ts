@@ -32,10 +32,11 @@ export function cachedTableName({ ecosystem, name }: PackageId, release: string)
   return `surfaces/exports-${FORMAT}-${sha256(ecosystem, name, release).slice(0, 24)}`;
 }
 
-/** By their names in the cache, those that another thread is reading. Each ends with the registry's failure, if any. */
-export const tablesUnderWay = memoizedWeakly(
-  (_context: Checkout) => new Map<string, Promise<string | undefined>>(),
-);
+/** What another thread made of a release: its table, the registry's failure, or nothing. */
+export type Delivery = { table?: ExportTable; failure?: string };
+
+/** By their names in the cache, the tables that another thread is reading. */
+export const tablesUnderWay = memoizedWeakly((_context: Checkout) => new Map<string, Promise<Delivery>>());
 
 export async function readTable(
   { ecosystem, name }: PackageId,
@@ -46,14 +47,17 @@ export async function readTable(
   return (await (await readers[ecosystem]?.())?.(name, release, context)) ?? { modules: {}, types: [] };
 }
 
-async function cachedTable(id: PackageId, release: string, context: Checkout): Promise<Declared> {
-  const name = cachedTableName(id, release);
-  const underWay = tablesUnderWay(context).get(name);
+async function delivered(
+  id: PackageId,
+  release: string,
+  context: Checkout,
+): Promise<ExportTable | undefined> {
+  const underWay = tablesUnderWay(context).get(cachedTableName(id, release));
   if (underWay) context.progress(`Reading ${id.name} ${release}`);
-  const failure = await underWay;
+  const { table, failure } = (await underWay) ?? {};
   // To ask again would double the wait for a registry that hangs.
   if (failure) throw Object.assign(new OutsideError("", ""), { message: failure });
-  return cached(context.cacheDir, name, () => readTable(id, release, context));
+  return table;
 }
 
 const tablesOf = memoizedWeakly((_context: Checkout) => new Map<string, Promise<ExportTable>>());
@@ -61,7 +65,9 @@ const tablesOf = memoizedWeakly((_context: Checkout) => new Map<string, Promise<
 /** A release's export table, from its published files, of which none is run. A run loads each once. */
 export function exportTable(id: PackageId, release: string, context: Checkout): Promise<ExportTable> {
   const name = cachedTableName(id, release);
-  const table = tablesOf(context).get(name) ?? loadTable(id, release, context);
+  const table =
+    tablesOf(context).get(name) ??
+    delivered(id, release, context).then((read) => read ?? loadTable(id, release, context));
   tablesOf(context).set(name, table);
   return table;
 }
@@ -73,7 +79,9 @@ async function loadTable(
 ): Promise<ExportTable> {
   const read =
     readShipped<Declared>(shippedTableName({ ecosystem, name }, release)) ??
-    (await cachedTable({ ecosystem, name }, release, context));
+    (await cached(context.cacheDir, cachedTableName({ ecosystem, name }, release), () =>
+      readTable({ ecosystem, name }, release, context),
+    ));
   if (Object.keys(read.modules).length === 0)
     throw new OutsideError(
       `${name} ${release} declares nothing that can be read.`,
