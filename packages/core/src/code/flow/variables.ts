@@ -106,22 +106,22 @@ function reaching(
     return { assignments: all, keepsStart: true };
   }
   const fn = enclosingFact(use, "function");
-  const here = all.filter((each) => enclosingFact(each, "function") === fn);
-  const before = here.filter((each) => each.end <= use.start && !excludes(each, use));
-  const last = before.findLast((each) => each.value && alwaysRunsBefore(each, use));
+  const isHere = (each: Fact): boolean => enclosingFact(each, "function") === fn;
+  const isBefore = (each: Fact): boolean => each.end <= use.start && isHere(each) && !excludes(each, use);
+  const last = all.findLast((each) => each.value && isBefore(each) && alwaysRunsBefore(each, use));
   if (last) {
     const later = all.filter((each) =>
-      here.includes(each) ? each.start > use.start && sharesLoop(each, use, last) : fn && isWithin(each, fn),
+      isHere(each) ? each.start > use.start && sharesLoop(each, use, last) : fn && isWithin(each, fn),
     );
     return {
-      assignments: [...before.filter((each) => each.start >= last.start), ...later],
+      assignments: [...all.filter((each) => each.start >= last.start && isBefore(each)), ...later],
       keepsStart: false,
     };
   }
   const isLocal =
     (variable.scope.kind === "function" ? variable.scope : enclosingFact(variable.scope, "function")) === fn;
   const sees = (each: FactOf<"assign">): boolean =>
-    !isLocal || !here.includes(each) || before.includes(each) || sharesLoop(each, use);
+    !isLocal || !isHere(each) || isBefore(each) || sharesLoop(each, use);
   return { assignments: all.filter(sees), keepsStart: true };
 }
 
@@ -153,10 +153,10 @@ function excludes(assignment: Fact, use: Fact): boolean {
 
 /** Not a loop in each round of which `reset` runs first. */
 function sharesLoop(assignment: Fact, use: Fact, reset?: Fact): boolean {
-  if (excludes(assignment, use) || isWithin(use, assignment)) return false;
   for (let at = parentOf(use); at && at.kind !== "function"; at = parentOf(at)) {
     if (reset && at.start <= reset.start) break;
-    if (at.kind === "block" && at.optional && isWithin(assignment, at)) return true;
+    if (at.kind === "block" && at.optional && isWithin(assignment, at))
+      return !excludes(assignment, use) && !isWithin(use, assignment);
   }
   return false;
 }

@@ -4,6 +4,7 @@ import type { Fact, FactOf } from "../../code/flow/facts/facts.ts";
 import { localUses, variableOf } from "../../code/flow/facts/scopes.ts";
 import { enclosingFact, parentOf, statementsOf, unitOf, walk } from "../../code/flow/facts/tree.ts";
 import { type Flow, literalFactOf } from "../../code/flow/values.ts";
+import { memoized, memoizedWeakly } from "../../run/collections.ts";
 import { apiObjectOf } from "../api/data.ts";
 import { isApi } from "../api/values.ts";
 import type { ChangeOn } from "../search.ts";
@@ -36,7 +37,7 @@ export function fallbackOf(
   read: Fact,
   change: ChangeOn<"field">,
 ): "proven" | "possible" | undefined {
-  const pair = pairOf(flow, change);
+  const pair = pairsIn(flow)(change);
   if (!pair) return undefined;
   const fn = enclosingFact(read, "function");
   if (fn && isBothShapesHelper(fn) && pair.replaced(...fn.body)) return "proven";
@@ -68,6 +69,9 @@ function isBothShapesHelper(fn: FactOf<"function">): boolean {
   return fn.parameters.length === 1 && BOTH_SHAPES.test(above + text.slice(fn.start, fn.end));
 }
 
+/** Each read asks about the statements around it, which are the same for all reads in a function. */
+const pairsIn = memoizedWeakly((flow: Flow) => memoized((change: ChangeOn<"field">) => pairOf(flow, change)));
+
 function pairOf(flow: Flow, { target, move, replacement }: ChangeOn<"field">): Pair | undefined {
   const written =
     replacement
@@ -79,8 +83,6 @@ function pairOf(flow: Flow, { target, move, replacement }: ChangeOn<"field">): P
     (path) => path.length > 0,
   );
   if (paths.length === 0) return undefined;
-  const reads = (facts: (Fact | undefined)[], skips?: Skips): string[] =>
-    facts.flatMap((fact) => (fact ? namesRead(flow, fact, skips) : []));
   const isOld = (fact: FactOf<"member">): boolean =>
     flat(fact.name).endsWith(flat(target.field)) &&
     flow
@@ -89,16 +91,19 @@ function pairOf(flow: Flow, { target, move, replacement }: ChangeOn<"field">): P
         (value) =>
           isApi(value) && (value.role === "payload" || target.objects.includes(apiObjectOf(value) ?? "")),
       );
+  const ends = paths.map((path) => [path[0], path.at(-1)].map((name) => flat(name ?? "")));
+  const wanted = new Set(ends.flat());
+  const endsRead = memoized((fact: Fact) => namesRead(flow, fact, isOld).filter((name) => wanted.has(name)));
+  const words = [target.field, ...paths.flatMap((path) => path.slice(0, 1))].map(flat);
   return {
     isFaint: paths.every((path) => path.length === 1 && !isDistinctive(path[0] ?? "")),
-    replaced(...facts) {
-      const names = reads(facts, isOld);
-      return paths.some((path) => [path[0], path.at(-1)].every((name) => names.includes(flat(name ?? ""))));
-    },
-    chooses(test) {
-      const words = [target.field, ...paths.flatMap((path) => path.slice(0, 1))].map(flat);
-      return reads([test]).some((name) => name === EVENT_VERSION || words.includes(name));
-    },
+    replaced: (...facts) =>
+      ends.some((names) =>
+        names.every((name) => facts.some((fact) => fact && endsRead(fact).includes(name))),
+      ),
+    chooses: memoized((test: Fact) =>
+      namesRead(flow, test, undefined).some((name) => name === EVENT_VERSION || words.includes(name)),
+    ),
   };
 }
 

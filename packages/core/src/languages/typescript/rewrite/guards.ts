@@ -1,21 +1,46 @@
 import type { Node } from "../../../code/parser.ts";
 import { field, isField, partsOf, plainString, unparenthesized } from "../../rewrite-text.ts";
-import { bare, chainFrom, FUNCTIONS, isNullish } from "./syntax.ts";
+import { bare, byNode, chainFrom, FUNCTIONS, isNullish } from "./syntax.ts";
 
 type Tests = {
-  /** The reads that may serve as a guard. */
-  nodes: readonly Node[];
+  /** The reads that may serve as a guard, by their ids. */
+  reads: Map<number, Node>;
+  /** The same, by the ids of the chains of members that they begin. */
+  holders: Map<number, Node>;
   /** What such a read gives where there is no value. */
   missing: "null" | "undefined";
 };
 
-/** The test that shows, wherever `node` runs, that the tested read has a value. */
-export function guardOf(node: Node, tests: Tests): Node | undefined {
-  for (let at = node; at.parent && !FUNCTIONS.includes(at.type); at = at.parent) {
-    const guard = guardOfBranch(at, at.parent, tests) ?? guardOfExit(at, tests);
-    if (guard) return guard;
-  }
-  return undefined;
+/** Gives the test among `nodes` that shows, wherever a node runs, that the tested read has a value. */
+export function guardsAmong(
+  nodes: readonly Node[],
+  missing: Tests["missing"],
+): (node: Node) => Node | undefined {
+  const tests: Tests = {
+    reads: new Map(nodes.map((test) => [test.id, test])),
+    holders: new Map(nodes.toReversed().map((test) => [chainFrom(test).id, test])),
+    missing,
+  };
+  const exitGuardsIn = byNode((block) =>
+    exitsIn(block).flatMap((exit) => {
+      const guard = proof(field(exit, "condition"), false, tests);
+      return guard ? { guard, from: exit.endIndex } : [];
+    }),
+  );
+  return (node) => {
+    for (
+      let at = node, { parent } = at;
+      parent && !FUNCTIONS.includes(at.type);
+      at = parent, { parent } = at
+    ) {
+      const { startIndex } = at;
+      const guard =
+        guardOfBranch(at, parent, tests) ??
+        exitGuardsIn(parent).findLast(({ from }) => from <= startIndex)?.guard;
+      if (guard) return guard;
+    }
+    return undefined;
+  };
 }
 
 function guardOfBranch(branch: Node, parent: Node, tests: Tests): Node | undefined {
@@ -28,14 +53,9 @@ function guardOfBranch(branch: Node, parent: Node, tests: Tests): Node | undefin
   return proof(field(parent, "left"), operator === "&&", tests);
 }
 
-function guardOfExit(statement: Node, tests: Tests): Node | undefined {
-  for (let earlier = statement.previousNamedSibling; earlier; earlier = earlier.previousNamedSibling) {
-    if (earlier.type !== "if_statement" || !exits(field(earlier, "consequence"))) continue;
-    const guard = proof(field(earlier, "condition"), false, tests);
-    if (guard) return guard;
-  }
-  return undefined;
-}
+const exitsIn = byNode((block) =>
+  partsOf(block).filter((each) => each.type === "if_statement" && exits(field(each, "consequence"))),
+);
 
 function exits(statement: Node | undefined): boolean {
   if (statement?.type === "statement_block") return exits(partsOf(statement).at(-1));
@@ -46,11 +66,9 @@ function exits(statement: Node | undefined): boolean {
 function proof(condition: Node | undefined, outcome: boolean, tests: Tests): Node | undefined {
   if (!condition) return undefined;
   const node = unparenthesized(condition);
-  const testAt = (at: Node | undefined): Node | undefined =>
-    at && tests.nodes.find((test) => test.id === bare(at).id);
+  const testAt = (at: Node | undefined): Node | undefined => at && tests.reads.get(bare(at).id);
   // A member that has a value shows that its receiver has one.
-  const holderAt = (at: Node | undefined): Node | undefined =>
-    at && tests.nodes.find((test) => chainFrom(test).id === bare(at).id);
+  const holderAt = (at: Node | undefined): Node | undefined => at && tests.holders.get(bare(at).id);
   if (holderAt(node)) return outcome ? holderAt(node) : undefined;
   const operator = field(node, "operator")?.text ?? "";
   if (operator === "!") return proof(field(node, "argument"), !outcome, tests);

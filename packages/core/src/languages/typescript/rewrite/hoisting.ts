@@ -1,14 +1,20 @@
 import type { Node } from "../../../code/parser.ts";
 import type { FileToRewrite, Reading } from "../../../code/printer.ts";
+import { memoizedWeakly } from "../../../run/collections.ts";
 import { descendants, field, isField, rangeOf, startsLine } from "../../rewrite-text.ts";
 import { BLOCKS, declarationOf, isReassigned, rootOf, shortCircuits } from "./syntax.ts";
 
 /** Reads that one constant, declared before `statement`, can stand for. An arrow function's expression is its own block. */
 export type Hoist = { statement: Node; block: Node; readings: Reading[] };
 
+/** Equal for reads of one variable, and for all that no declaration is found for. Nothing, for any other receiver. */
+export const variableKeyOf = memoizedWeakly(({ first }: Reading): number | undefined => {
+  const root = rootOf(first.receiver);
+  return root ? (declarationOf(root)?.id ?? 0) : undefined;
+});
+
 export function sameVariable(a: Reading, b: Reading): boolean {
-  const [one, other] = [rootOf(a.first.receiver), rootOf(b.first.receiver)];
-  return !!one && !!other && declarationOf(one)?.id === declarationOf(other)?.id;
+  return variableKeyOf(a) !== undefined && variableKeyOf(a) === variableKeyOf(b);
 }
 
 /** From `test` to the end of its block, where reading early and once changes nothing. */

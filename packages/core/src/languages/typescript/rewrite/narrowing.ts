@@ -1,7 +1,8 @@
 import type { Lookup, Reading } from "../../../code/printer.ts";
+import { groupBy, memoized, memoizedWeakly } from "../../../run/collections.ts";
 import { enclosing, mayStop, outermost } from "../../rewrite-text.ts";
-import { guardOf } from "./guards.ts";
-import { type Hoist, sameVariable } from "./hoisting.ts";
+import { guardsAmong } from "./guards.ts";
+import { type Hoist, variableKeyOf } from "./hoisting.ts";
 import { chainFrom, FUNCTIONS, isReassigned, useOf, type ValueUse, WRAPPERS } from "./syntax.ts";
 
 export const CONDITIONS: ValueUse[] = ["test", "type-test", "exact"];
@@ -14,12 +15,23 @@ const useOfChain = (reading: Reading): ValueUse => useOf(chainFrom(reading.last.
 export const isDirect = (lookup: Lookup): boolean =>
   !lookup.old && !lookup.want && lookup.branches.length === 1;
 
+const byVariable = memoizedWeakly((readings: readonly Reading[]) => groupBy(readings, variableKeyOf));
+const guardsIn = memoizedWeakly((tests: readonly Reading[]) =>
+  memoized((missing: "null" | "undefined") =>
+    guardsAmong(
+      tests.map((test) => test.last.node),
+      missing,
+    ),
+  ),
+);
+
 /** The read whose test shows that this one has a value. */
 export function guardAmong(reading: Reading, readings: readonly Reading[]): Reading | undefined {
   const { node } = reading.last;
-  const tests = readings.filter((other) => other !== reading && sameVariable(other, reading));
-  const nodes = tests.map((test) => test.last.node);
-  const guard = guardOf(node, { nodes, missing: tests[0]?.absent === "null" ? "null" : "undefined" });
+  const tests =
+    variableKeyOf(reading) === undefined ? [] : (byVariable(readings).get(variableKeyOf(reading)) ?? []);
+  const other = tests.find((test) => test !== reading);
+  const guard = other && guardsIn(tests)(other.absent === "null" ? "null" : "undefined")(node);
   const scope = enclosing(node, FUNCTIONS) ?? node.tree.rootNode;
   if (!guard || isReassigned(reading.first.receiver, scope, guard.endIndex, node.startIndex))
     return undefined;

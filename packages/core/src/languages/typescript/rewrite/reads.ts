@@ -21,7 +21,7 @@ import {
 } from "../../rewrite-text.ts";
 import { openedWith } from "./bodies.ts";
 import { underDeadCast } from "./casts.ts";
-import { guardOf } from "./guards.ts";
+import { guardsAmong } from "./guards.ts";
 import { hasTypes, helperFor, isLoose, type Missing, pathAfter } from "./helper.ts";
 import { type Hoist, hoistFrom, surelyFollows } from "./hoisting.ts";
 import {
@@ -203,7 +203,7 @@ function inPlace(original: Reading, guard: Reading | undefined, draft: FileToRew
 /** The uses of the read's variable that compile only if it cannot be null. */
 function unguardedMentions({ mentions = [] }: Reading): Node[] {
   return mentions.filter(
-    (mention) => useOf(mention) === "member" && !guardOf(mention, { nodes: mentions, missing: "undefined" }),
+    (mention) => useOf(mention) === "member" && !guardsAmong(mentions, "undefined")(mention),
   );
 }
 
@@ -226,7 +226,7 @@ function takesUndefined({ last: { node }, mentions = [] }: Reading): boolean {
   if (node.parent?.type === "as_expression")
     return /\|\s*undefined\b/.test(partsOf(node.parent)[1]?.text ?? "");
   const copes = (mention: Node): boolean =>
-    TOLERANT.includes(useOf(mention)) || !!guardOf(mention, { nodes: mentions, missing: "undefined" });
+    TOLERANT.includes(useOf(mention)) || !!guardsAmong(mentions, "undefined")(mention);
   return node.parent?.type === "variable_declarator" && mentions.length > 0 && mentions.every(copes);
 }
 

@@ -1,5 +1,6 @@
 import type { Node } from "../../../code/parser.ts";
 import { type Access, FIRST } from "../../../code/printer.ts";
+import { memoizedWeakly } from "../../../run/collections.ts";
 import {
   descendants,
   field,
@@ -148,22 +149,33 @@ export function rootOf(expression: Node): Node | undefined {
   return access && rootOf(access.receiver);
 }
 
+/** Computes once for each node of a tree. Each step in the parser's tree is a call into WebAssembly. */
+export function byNode<T>(compute: (node: Node) => T): (node: Node) => T {
+  const knownIn = memoizedWeakly((_tree: Node["tree"]) => new Map<number, T>());
+  return (node) => {
+    const known = knownIn(node.tree);
+    if (!known.has(node.id)) known.set(node.id, compute(node));
+    return known.get(node.id) as T;
+  };
+}
+
 /** The declarator or parameter that a variable refers to. */
 export function declarationOf(variable: Node): Node | undefined {
-  const binds = (node: Node | undefined): boolean =>
-    !!node &&
-    (node.text === variable.text ||
-      descendants(node, ["identifier", "shorthand_property_identifier_pattern"]).some(
-        (name) => name.text === variable.text,
-      ));
   for (let scope = variable.parent; scope; scope = scope.parent) {
-    const found = declarationsIn(scope).find((declaration) =>
-      binds(field(declaration, "name") ?? field(declaration, "pattern") ?? declaration),
-    );
+    const found = declaredIn(scope).get(variable.text);
     if (found) return found;
   }
   return undefined;
 }
+
+const declaredIn = byNode((scope) => {
+  const bound = declarationsIn(scope).flatMap((declaration) => {
+    const pattern = field(declaration, "name") ?? field(declaration, "pattern") ?? declaration;
+    const names = [pattern, ...descendants(pattern, ["identifier", "shorthand_property_identifier_pattern"])];
+    return names.map(({ text }) => [text, declaration] as const);
+  });
+  return new Map(bound.reverse());
+});
 
 function declarationsIn(scope: Node): Node[] {
   if (FUNCTIONS.includes(scope.type) || scope.type === "catch_clause") {
