@@ -105,22 +105,39 @@ function sampleRows(work: string): Record<string, Row> {
   };
 }
 
+/** Code with this many sites, by where they stand. */
+const SITE_SHAPES: Record<string, (places: number[]) => string[]> = {
+  file: (places) =>
+    places.map(
+      (at) =>
+        `export async function end${at}(id: string) {\n  const subscription = await stripe.subscriptions.retrieve(id);\n  return subscription.current_period_end;\n}\n`,
+    ),
+  function: (places) => [
+    "export async function rank(id: string, step: number) {",
+    "  const invoice = await stripe.invoices.retrieve(id);",
+    ...places.map((at) => `  if (step === ${at} && invoice.subscription) return ${at};`),
+    "}\n",
+  ],
+};
+
 function siteRows(work: string): Record<string, Row> {
-  const row = (count: number): Row => {
-    const repo = sampleIn(work, `sites-${count}`);
-    const site = (at: number): string =>
-      `export async function end${at}(id: string) {\n  const subscription = await stripe.subscriptions.retrieve(id);\n  return subscription.current_period_end;\n}\n`;
-    const sites = Array.from({ length: count }, (_, at) => site(at));
-    writeFileSync(
-      join(repo, "src/many.ts"),
-      ['import { stripe } from "./stripe.js";\n', ...sites].join("\n"),
-    );
-    return { argv: migrate(repo, ...STRIPE), prepare: emptying(`${repo}-cache/gate`) };
-  };
-  return {
-    "100 sites in one file": row(100),
-    "1,000 sites in one file": { ...row(1000), against: "100 sites in one file" },
-  };
+  const rows = Object.entries(SITE_SHAPES).flatMap(([place, linesOf]) => {
+    const row = (count: number): Row => {
+      const repo = sampleIn(work, `sites-${place}-${count}`);
+      const lines = linesOf(Array.from({ length: count }, (_, at) => at));
+      writeFileSync(
+        join(repo, "src/many.ts"),
+        ['import { stripe } from "./stripe.js";\n', ...lines].join("\n"),
+      );
+      return { argv: migrate(repo, ...STRIPE), prepare: emptying(`${repo}-cache/gate`) };
+    };
+    const few = `100 sites in one ${place}`;
+    return [
+      [few, row(100)],
+      [`1,000 sites in one ${place}`, { ...row(1000), against: few }],
+    ];
+  });
+  return Object.fromEntries(rows);
 }
 
 async function largeRows(original: string, work: string, ctags: string): Promise<Record<string, Row>> {
