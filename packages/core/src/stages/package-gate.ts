@@ -1,15 +1,12 @@
-import { type Release, readingAhead } from "../api/package/read-ahead.ts";
 import type { PackageId } from "../api/package/table.ts";
 import { declaredSdks } from "../ecosystems/locked-sdk.ts";
 import type { GatedPackage, PackageSubject } from "../gate/package/package-gate.ts";
-import { releasesOf } from "../gate/package/releases.ts";
 import { needsNewSdk } from "../gate/upgrade-plan.ts";
 import { compareNumbered } from "../providers/api-source.ts";
 import { packageNamed, providerNameOf, releaseNamed } from "../providers/package-name.ts";
 import { apiOf, packagesIn, packagesOf } from "../providers/package-provider.ts";
 import { providerNamed } from "../providers/registry.ts";
 import { DECLARATIONS_ONLY } from "../report/bump.ts";
-import type { SourceFile } from "../repository/files.ts";
 import { repositoryOf } from "../repository/repository.ts";
 import type { Manifest } from "../run/config/manifest.ts";
 import type { Context, Stage } from "../run/context.ts";
@@ -39,41 +36,6 @@ export const packageGate: Stage = async (run, context) => {
   for (const id of packages) current = await withPackage(current, id, context);
   return current;
 };
-
-/** Less code is searched before another thread has started. */
-const BYTES_WORTH_A_THREAD = 1_000_000;
-
-/** Reads the export tables that the stage is likely to ask for, while it searches a large repository. */
-export function withTablesAhead(stage: Stage): Stage {
-  return async (run, context) => {
-    const { sources } = await repositoryOf(context).list();
-    if (sources.reduce((sum, { size }) => sum + size, 0) < BYTES_WORTH_A_THREAD) return stage(run, context);
-    const sdks = (context.config.watchPackages ? run.providers : [])
-      .flatMap(({ name }) => packagesIn(providerNamed(name, context.config).manifest))
-      .filter((id) => apiOf(id) && packageNamed(providerNameOf(id)));
-    const ids = [...sdks, ...(await packagesOf(run, context))];
-    const wanted = await Promise.all(ids.map((id) => likelyReleases(id, run, context)));
-    return readingAhead(wanted.flat(), context, () => stage(run, context));
-  };
-}
-
-/** The locked releases of a package that the code names, and each one's next major unless the run has another target. */
-async function likelyReleases(id: PackageId, run: Run, context: Context): Promise<Release[]> {
-  const [{ repo }, repository] = [context, repositoryOf(context)];
-  const list = await repository.list();
-  const locked = declaredSdks(repo, list.files, id.ecosystem, id.name).flatMap(
-    ({ release }) => release ?? [],
-  );
-  const isNamed = ({ path }: SourceFile): boolean => repository.text(path)?.includes(id.name) === true;
-  if (locked.length === 0 || !list.sources.some(isNamed)) return [];
-  const { next } = releasesOf(id, { repo, list }, context);
-  const looksAhead = requestFor(run, providerNameOf(id), context).to === "next";
-  const pairs = await Promise.all(
-    // The stage reports a registry that fails.
-    locked.map(async (release) => [release, looksAhead && (await next(release).catch(() => undefined))]),
-  );
-  return pairs.flat().flatMap((release) => (release ? { id, release } : []));
-}
 
 /** The config's own APIs may have clients that no public registry has. Listing `sdkChanges` asks for them. */
 const isExamined = (id: PackageId, { sdkChanges }: Manifest): boolean => Boolean(apiOf(id) ?? sdkChanges);
@@ -148,7 +110,7 @@ async function withSdkLayer(run: Run, name: string, id: PackageId, context: Cont
 }
 
 /** A run's `--to` and `--upgrade` are for a package when it is the provider asked for, or the run has no API to mean. */
-function requestFor(run: Run, name: string, { config }: Context): { to: string; upgrade: boolean } {
+export function requestFor(run: Run, name: string, { config }: Context): { to: string; upgrade: boolean } {
   if (run.bump) return { to: "sdk", upgrade: false };
   const asked = run.job.kind === "migrate" ? run.job : undefined;
   const hasApi = run.providers.some((each) => !packageNamed(each.name));

@@ -11,9 +11,10 @@ const stages: Record<CoreStageName, () => Promise<Stage>> = {
   "index-repo": async () => (await import("./index-repo.ts")).indexRepo,
   "spec-diff": async () => (await import("./spec-diff.ts")).specDiff,
   "version-gate": async () => {
-    const [{ versionGate }, { packageGate, withTablesAhead }] = await Promise.all([
+    const [{ versionGate }, { packageGate }, { withTablesAhead }] = await Promise.all([
       import("./version-gate.ts"),
       import("./package-gate.ts"),
+      import("./tables-ahead.ts"),
     ]);
     return withTablesAhead(async (run, context) => packageGate(await versionGate(run, context), context));
   },
