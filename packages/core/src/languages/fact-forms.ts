@@ -3,12 +3,8 @@ import { children, field, type Syntax } from "../code/syntax.ts";
 
 /** What the readers of Python, Ruby, PHP, Go and Java build their facts with. */
 
-export function spanOf(node: Syntax): Span {
-  return { start: node.start, end: node.end };
-}
-
-/** A fact's span alone, for a fact that takes its place. */
-export function over({ start, end }: Span): Span {
+/** The span alone of a node, or of a fact whose place another takes. */
+export function spanOf({ start, end }: Span): Span {
   return { start, end };
 }
 
@@ -63,14 +59,14 @@ export function forEach<Scope>(types: string, rule: Rules<Scope>[string]): Rules
 
 export const scalar = (node: Syntax): Fact => ({ kind: "scalar", ...spanOf(node) });
 export const nothing = (node: Syntax): Fact => ({ kind: "null", ...spanOf(node) });
-export const other = (span: Span, parts: Fact[]): Fact => ({ kind: "other", parts, ...over(span) });
-export const named = (span: Span, name: string): Fact => ({ kind: "name", name, ...over(span) });
-export const self = (span: Span): Fact => ({ kind: "self", ...over(span) });
-export const list = (span: Span, items: Fact[]): Fact => ({ kind: "list", items, ...over(span) });
-export const spread = (of: Fact): Fact => ({ kind: "spread", of, ...over(of) });
-export const not = (of: Fact): Fact => ({ kind: "not", of, ...over(of) });
-export const block = (span: Span, body: Fact[]): Fact => ({ kind: "block", body, ...over(span) });
-export const returned = (value: Fact): Fact => ({ kind: "return", value, ...over(value) });
+export const other = (span: Span, parts: Fact[]): Fact => ({ kind: "other", parts, ...spanOf(span) });
+export const named = (span: Span, name: string): Fact => ({ kind: "name", name, ...spanOf(span) });
+export const self = (span: Span): Fact => ({ kind: "self", ...spanOf(span) });
+export const list = (span: Span, items: Fact[]): Fact => ({ kind: "list", items, ...spanOf(span) });
+export const spread = (of: Fact): Fact => ({ kind: "spread", of, ...spanOf(of) });
+export const not = (of: Fact): Fact => ({ kind: "not", of, ...spanOf(of) });
+export const block = (span: Span, body: Fact[]): Fact => ({ kind: "block", body, ...spanOf(span) });
+export const returned = (value: Fact): Fact => ({ kind: "return", value, ...spanOf(value) });
 
 export function scoped(node: Syntax, body: Fact[]): Fact {
   return { kind: "block", body, scoped: true, ...spanOf(node) };
@@ -78,28 +74,28 @@ export function scoped(node: Syntax, body: Fact[]): Fact {
 
 /** Several values are returned as a list. */
 export function returning(span: Span, values: Fact[]): Fact {
-  return { kind: "return", value: values.length > 1 ? list(span, values) : values[0], ...over(span) };
+  return { kind: "return", value: values.length > 1 ? list(span, values) : values[0], ...spanOf(span) };
 }
 
 /** The body of a loop or of a handler: it may not run. */
 export function optional(span: Span, body: Fact[], scoped = false): Fact {
-  return { kind: "block", body, optional: true, scoped, ...over(span) };
+  return { kind: "block", body, optional: true, scoped, ...spanOf(span) };
 }
 
 export function call(span: Span, callee: Fact, args: Fact[]): FactOf<"call"> {
-  return { kind: "call", callee, args, ...over(span) };
+  return { kind: "call", callee, args, ...spanOf(span) };
 }
 
 export function object(span: Span, entries: FactEntry[]): FactOf<"object"> {
-  return { kind: "object", entries, ...over(span) };
+  return { kind: "object", entries, ...spanOf(span) };
 }
 
 export function cast(value: Fact, type: TypeFact): Fact {
-  return { kind: "cast", value, type, ...over(value) };
+  return { kind: "cast", value, type, ...spanOf(value) };
 }
 
 export function element(of: Fact, index?: number): Fact {
-  return { kind: "element", of, index, ...over(of) };
+  return { kind: "element", of, index, ...spanOf(of) };
 }
 
 export function member(of: Fact, name: string, at: Span, form: MemberForm = "read"): Fact {
@@ -107,7 +103,7 @@ export function member(of: Fact, name: string, at: Span, form: MemberForm = "rea
     kind: "member",
     object: of,
     name,
-    at: over(at),
+    at: spanOf(at),
     form,
     start: Math.min(of.start, at.start),
     end: Math.max(of.end, at.end),
@@ -117,7 +113,7 @@ export function member(of: Fact, name: string, at: Span, form: MemberForm = "rea
 /** `a[key]`: a member where the key is written out, an element where it is not. */
 export function keyed(of: Fact, key: Fact, form: MemberForm, textFact = ""): Fact {
   if (key.kind === "string") return member(of, key.value, key, form);
-  return /^\d+$/.test(textFact) ? element(of, Number(textFact)) : { kind: "element", of, key, ...over(of) };
+  return /^\d+$/.test(textFact) ? element(of, Number(textFact)) : { kind: "element", of, key, ...spanOf(of) };
 }
 
 /** What `delete`, `del`, `unset` or `pop` takes out of its holder. */
@@ -140,7 +136,7 @@ export function dotted(of: Fact, path: FactOf<"string">, form: MemberForm, from 
 }
 
 export function entry(key: Fact, value: Fact): FactEntry {
-  return key.kind === "string" ? { name: key.value, at: over(key), value } : { key, value };
+  return key.kind === "string" ? { name: key.value, at: spanOf(key), value } : { key, value };
 }
 
 /** Keyword arguments go last, as one object. */
@@ -151,7 +147,7 @@ export function withKeywords(span: Span, args: Fact[], entries: FactEntry[]): Fa
 /** A literal when all of it is written out, and otherwise a template. */
 export function textFact(span: Span, parts: Fact[]): Fact {
   const strings = parts.filter((part) => part.kind === "string");
-  if (strings.length < parts.length) return { kind: "template", parts, ...over(span) };
+  if (strings.length < parts.length) return { kind: "template", parts, ...spanOf(span) };
   const [first, last] = [strings[0] ?? span, strings.at(-1) ?? span];
   return {
     kind: "string",
@@ -172,7 +168,7 @@ export function formatted(span: Span, format: FactOf<"string">, hole: RegExp, ar
     { ...format, value },
     ...(at < pieces.length - 1 ? [args[at] ?? other(format, [])] : []),
   ]);
-  return { kind: "template", parts: [...parts, ...args.slice(pieces.length - 1)], ...over(span) };
+  return { kind: "template", parts: [...parts, ...args.slice(pieces.length - 1)], ...spanOf(span) };
 }
 
 export function either(left: Fact, right: Fact | undefined): Fact {
@@ -180,11 +176,11 @@ export function either(left: Fact, right: Fact | undefined): Fact {
 }
 
 export function equals(span: Span, left: Fact, right: Fact): Fact {
-  return { kind: "equals", left, right, ...over(span) };
+  return { kind: "equals", left, right, ...spanOf(span) };
 }
 
 export function isA(span: Span, value: Fact, name: Fact): Fact {
-  return { kind: "instance", value, type: { kind: "named", name }, ...over(span) };
+  return { kind: "instance", value, type: { kind: "named", name }, ...spanOf(span) };
 }
 
 export function assign(
@@ -213,7 +209,7 @@ export function shared(value: Fact, use: (mention: () => Fact) => Fact[]): Fact 
 
 /** A function of one statement, such as those that a macro or the compiler writes. */
 export function shortFunction(span: Span, parameters: { name: string }[], body: Fact, name?: string): Fact {
-  return { kind: "function", name, parameters, body: [body], ...over(span) };
+  return { kind: "function", name, parameters, body: [body], ...spanOf(span) };
 }
 
 /** A function of one value. */
@@ -224,16 +220,16 @@ export function lambda(span: Span, body: (value: Fact) => Fact): Fact {
 /** The operators that most languages spell alike. Others give a scalar, and their operands are still read. */
 export function binary(span: Span, operator: string, left: Fact, right: Fact): Fact {
   if (["||", "or", "??"].includes(operator)) return either(left, right);
-  if (["&&", "and"].includes(operator)) return { kind: "and", left, right, ...over(span) };
+  if (["&&", "and"].includes(operator)) return { kind: "and", left, right, ...spanOf(span) };
   if (["==", "===", "is"].includes(operator)) return equals(span, left, right);
   if (["!=", "!==", "<>", "is not"].includes(operator)) return not(equals(span, left, right));
   if (operator === "+" && (left.kind === "list" || right.kind === "list"))
     return list(span, [spread(left), spread(right)]);
   if (operator === "+" || operator === ".") {
     const parts = left.kind === "template" ? [...left.parts, right] : [left, right];
-    return { kind: "template", parts, ...over(span) };
+    return { kind: "template", parts, ...spanOf(span) };
   }
-  return block(span, [left, right, { kind: "scalar", ...over(span) }]);
+  return block(span, [left, right, { kind: "scalar", ...spanOf(span) }]);
 }
 
 export function ifThenElse<Scope extends Reads<Scope>>(node: Syntax, scope: Scope): Fact {
@@ -244,7 +240,7 @@ export function ifThenElse<Scope extends Reads<Scope>>(node: Syntax, scope: Scop
 /** `if`, any number of `else if`, and perhaps an `else`, which has no test. */
 export function branches(span: Span, arms: { test?: Fact; body: Fact }[]): Fact {
   const chain = arms.reduceRight<Fact | undefined>(
-    (no, { test, body }) => (test ? { kind: "branch", test, yes: body, no, ...over(span) } : body),
+    (no, { test, body }) => (test ? { kind: "branch", test, yes: body, no, ...spanOf(span) } : body),
     undefined,
   );
   return chain ?? other(span, []);

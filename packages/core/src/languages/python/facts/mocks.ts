@@ -1,5 +1,5 @@
 import type { Fact, FactEntry, FactOf, Span } from "../../../code/flow/facts/facts.ts";
-import { assign, dotted, keyed, member, over, shared } from "../../fact-forms.ts";
+import { assign, dotted, keyed, member, shared, spanOf } from "../../fact-forms.ts";
 
 /** The callees that put a mock in the place of something. */
 export const PATCHES = /(^|\.)(patch|patch\.object|monkeypatch\.setattr)$/;
@@ -15,7 +15,12 @@ function targetOf(path: FactOf<"string">): Fact {
       : { module: modules.join(".") };
   // A long path is written as several strings, so its names are placed from its end.
   const aligned = { ...path, start: path.end - path.value.length };
-  return dotted({ kind: "import", ...source, ...over(path) }, aligned, "accessor", modules.join(".").length);
+  return dotted(
+    { kind: "import", ...source, ...spanOf(path) },
+    aligned,
+    "accessor",
+    modules.join(".").length,
+  );
 }
 
 /** A mock stands for what it replaces, and its keywords (`return_value`) are set on it. */
