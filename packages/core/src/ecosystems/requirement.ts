@@ -77,15 +77,14 @@ export function foldersUp(folder: string): string[] {
 }
 
 /** A run asks for some fifty packages, and each would go through all files again. */
-const namedIn = memoizedWeakly(({ files }: ManifestFiles) =>
-  memoized((source) => {
-    const name = new RegExp(...(JSON.parse(source) as [string, string]));
-    return files.filter((file) => name.test(file.slice(file.lastIndexOf("/") + 1)));
-  }),
-);
+const namedIn = memoizedWeakly((_checkout: ManifestFiles) => new Map<string, string[]>());
 
 export function filesNamed(checkout: ManifestFiles, name: RegExp): readonly string[] {
-  return namedIn(checkout)(JSON.stringify([name.source, name.flags]));
+  const named =
+    namedIn(checkout).get(`${name}`) ??
+    checkout.files.filter((file) => name.test(file.slice(file.lastIndexOf("/") + 1)));
+  namedIn(checkout).set(`${name}`, named);
+  return named;
 }
 
 /** Parses each text of a checkout once. */

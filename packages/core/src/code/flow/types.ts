@@ -12,8 +12,8 @@ import {
   literalFactOf,
   PLAIN,
   UNKNOWN,
+  type Untraced,
   type Value,
-  type ValueOf,
 } from "./values.ts";
 
 const TYPE_PARAMETER: Value = { kind: "unknown", path: [], isTypeParameter: true };
@@ -102,7 +102,7 @@ export function withType(flow: Flow, trace: () => Value[], type: TypeFact | unde
   // A row stays a row, whatever type of the repository's it is given.
   const isRow = (value: Value): boolean =>
     value.kind === "outside" && flow.domain.guesses.isStored(value.path);
-  const stays = (value: ValueOf<"outside" | "unknown">): boolean => {
+  const stays = (value: Untraced): boolean => {
     if (!declared.some(carries)) return isRow(value) || limitAmong([value]) !== undefined;
     // Beside traced values, the SDK's type does not show that a stored or decoded copy has today's shape.
     const isCopy =

@@ -8,8 +8,8 @@ import {
   type FramedAccess,
   type FramedCall,
   PLAIN,
+  type Untraced,
   type Value,
-  type ValueOf,
 } from "../../code/flow/values.ts";
 import type { Sdk } from "../../providers/usage.ts";
 import { memoized } from "../../run/collections.ts";
@@ -306,12 +306,7 @@ function injected(
   return undefined;
 }
 
-function replies(
-  flow: Flow,
-  catalog: Catalog,
-  callee: ValueOf<"outside" | "unknown">,
-  call: FramedCall,
-): Value[] | undefined {
+function replies(flow: Flow, catalog: Catalog, callee: Untraced, call: FramedCall): Value[] | undefined {
   const values = httpRequests(flow, catalog, call, callee).flatMap(
     ({ operation, doubtful, settings, isParsed }) => {
       const shape = own(catalog.apiShapes.operations, operation)?.returns ?? { kind: "scalar" };

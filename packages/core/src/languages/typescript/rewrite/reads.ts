@@ -202,9 +202,8 @@ function inPlace(original: Reading, guard: Reading | undefined, draft: FileToRew
 
 /** The uses of the read's variable that compile only if it cannot be null. */
 function unguardedMentions({ mentions = [] }: Reading): Node[] {
-  return mentions.filter(
-    (mention) => useOf(mention) === "member" && !guardsAmong(mentions, "undefined")(mention),
-  );
+  const guardOf = guardsAmong(mentions, "undefined");
+  return mentions.filter((mention) => useOf(mention) === "member" && !guardOf(mention));
 }
 
 /** The read with the casts and the `!` that its rewrite makes wrong or needless. */
@@ -225,8 +224,8 @@ function wholeOf(reading: Reading, use: ValueUse): Node {
 function takesUndefined({ last: { node }, mentions = [] }: Reading): boolean {
   if (node.parent?.type === "as_expression")
     return /\|\s*undefined\b/.test(partsOf(node.parent)[1]?.text ?? "");
-  const copes = (mention: Node): boolean =>
-    TOLERANT.includes(useOf(mention)) || !!guardsAmong(mentions, "undefined")(mention);
+  const guardOf = guardsAmong(mentions, "undefined");
+  const copes = (mention: Node): boolean => TOLERANT.includes(useOf(mention)) || !!guardOf(mention);
   return node.parent?.type === "variable_declarator" && mentions.length > 0 && mentions.every(copes);
 }
 
