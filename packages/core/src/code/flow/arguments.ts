@@ -1,5 +1,5 @@
 import { EMITS, HANDS_ON, LISTENS, VISITS } from "./builtins.ts";
-import { frameFor } from "./calls.ts";
+import { frameFor, isBinding } from "./calls.ts";
 import { ownerOf } from "./classes.ts";
 import type { Fact, FactOf } from "./facts/facts.ts";
 import { parameterAt, usesOfVariable, type Variable } from "./facts/scopes.ts";
@@ -55,7 +55,7 @@ function argumentValues(flow: Flow, fn: Fn, index: number, args: Frame["args"]):
   const called = referenceName(args.fact.callee);
   const through = unitOf(fn).language.name === "typescript" && fn.name !== called ? called : undefined;
   if (through === "apply") return elementValues(flow, args.fact.args.slice(1).flatMap(of), index);
-  const written = through === "call" ? args.fact.args.slice(1) : args.fact.args;
+  const written = through === "call" || through === "bind" ? args.fact.args.slice(1) : args.fact.args;
   const keywords = written.find((arg) => arg.kind === "object" && arg.keywords);
   const positional = written.filter((arg) => arg !== keywords);
   if (parameter.rest === "keywords") return keywords ? of(keywords) : [];
@@ -102,9 +102,13 @@ function usagesOf(flow: Flow, fn: Fn): Fact[] {
 
 function passedValues(flow: Flow, fn: Fn, index: number): Value[] {
   const calls = [...callsOf(flow, fn), ...callsByDecorators(flow, fn, index)];
+  const { initial } = fn.parameters[index] ?? {};
   const called = [
     ...calls.flatMap((call) => argumentValues(flow, fn, index, call)),
+    ...boundValues(flow, fn, index, calls),
     ...missedReferences(flow, subjectOf(flow, fn)),
+    // With no call to go by, the default is all that is known.
+    ...(calls.length === 0 && initial ? [...flow.evaluate(initial).filter(carries), UNKNOWN] : []),
   ];
   if (fn.role === "constructor") return called;
   const calledBack = usagesOf(flow, fn).flatMap((fact) => {
@@ -112,6 +116,20 @@ function passedValues(flow: Flow, fn: Fn, index: number): Value[] {
     return call?.kind === "call" && call.callee !== fact ? callbackValues(flow, fn, index, call, fact) : [];
   });
   return [...called, ...calledBack];
+}
+
+/** Arguments that are bound in advance shift those of some later calls, and it is not known of which. */
+function boundValues(flow: Flow, fn: Fn, index: number, calls: FramedCall[]): Value[] {
+  return usagesOf(flow, fn).flatMap((fact) => {
+    const call = parentOf(fact);
+    if (call?.kind !== "call" || call.callee !== fact || !isBinding(call) || call.args.length < 2) return [];
+    const shifted = index - (call.args.length - 1);
+    const values =
+      shifted < 0
+        ? argumentValues(flow, fn, index, { fact: call, frame: undefined })
+        : calls.flatMap((later) => argumentValues(flow, fn, shifted, later));
+    return [...values, UNKNOWN];
+  });
 }
 
 function usesOfParameter(fn: Fn, index: number): Fact[] {

@@ -139,6 +139,8 @@ function functionResult(
   of: (fact: Fact | undefined) => Value[],
 ): Value[] | undefined {
   const { callee, args } = call.fact;
+  if (name === "create" && spelledPath(callee).join() === "Object,create" && args[0]?.kind !== "null")
+    return of(args[0]);
   const isPlain = [PASSES, FIRST_OF, JOINS_ALL, VALIDATES].some((set) => set.has(name));
   if (!isPlain && !/^(safeParse(Async)?|allSettled|race|any|enumerate|get|values)$/.test(name))
     return undefined;
@@ -186,6 +188,22 @@ function proxied(flow: Flow, target: Value[], handler: Value[]): Value[] {
   const traps = memberValues(flow, handler, "get", undefined).filter((value) =>
     literalFactOf(value, "function"),
   );
-  const handedOut = traps.flatMap((trap) => invoke(flow, trap, [target])).filter(isTracked);
+  const handedOut = traps
+    .flatMap((trap) => [
+      ...invoke(flow, trap, [target]),
+      ...readByKeyOf(trap).flatMap((each) => flow.evaluate(each)),
+    ])
+    .filter(isTracked);
   return handedOut.length > 0 ? handedOut : target;
+}
+
+/** The `client` of `client[key]`, where `key` is what a proxy's trap is asked for. */
+function readByKeyOf(trap: Value): Fact[] {
+  const fn = literalFactOf(trap, "function");
+  const key = fn && parameterAt(fn, 1);
+  return (key ? usesOfVariable(key) : []).flatMap((use) => {
+    let at = parentOf(use);
+    while (at?.kind === "cast") at = parentOf(at);
+    return at?.kind === "element" ? at.of : [];
+  });
 }

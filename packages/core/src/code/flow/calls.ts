@@ -13,6 +13,7 @@ import {
   isUntraced,
   literalFactOf,
   PLAIN,
+  UNKNOWN,
   type Value,
   type ValueOf,
 } from "./values.ts";
@@ -26,6 +27,8 @@ const MAX_FRAMED_CALLEES = 8;
 export function callValues(flow: Flow, callees: Value[], call: FramedCall | undefined): Value[] {
   const built = call && builtinResult(flow, callees, call);
   if (built) return built;
+  if (call && isBinding(call.fact) && callees.some((each) => literalFactOf(each, "function")))
+    return call.fact.args.length > 1 ? [...callees, UNKNOWN] : callees;
   const args =
     callees.filter((each) => literalFactOf(each, "function")).length > MAX_FRAMED_CALLEES
       ? undefined
@@ -49,6 +52,12 @@ export function callValues(flow: Flow, callees: Value[], call: FramedCall | unde
         return callee.kind === "many" ? [callee] : [PLAIN];
     }
   });
+}
+
+/** JavaScript's `fn.bind(self, first)`, which gives a function and calls none. */
+export function isBinding(call: FactOf<"call">): boolean {
+  const { callee } = call;
+  return callee.kind === "member" && callee.name === "bind" && unitOf(call).language.name === "typescript";
 }
 
 /** A method that a class has from a library or a mixin may hand back what it is given, as a library's function may. */

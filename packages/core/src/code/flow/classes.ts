@@ -127,10 +127,10 @@ function assignmentsToSelf(unit: Unit, name: string): FactOf<"assign">[] {
       return unit.language.name === "java" && !assignment.declares ? assignment : [];
     if (target.kind !== "member") return [];
     const { object } = target;
-    const isOwn =
-      object.kind === "name" &&
-      (variableOf(object)?.isReceiver || object.name === enclosingFact(target, "class")?.name);
-    return object.kind === "self" || isOwn ? assignment : [];
+    if (object.kind !== "name") return object.kind === "self" ? assignment : [];
+    const variable = variableOf(object);
+    const isOwn = variable?.isReceiver || variable?.assignments[0]?.value?.kind === "self";
+    return isOwn || object.name === enclosingFact(target, "class")?.name ? assignment : [];
   });
 }
 

@@ -2,9 +2,10 @@ import escapeRegExp from "escape-string-regexp";
 import { isTestFile } from "../test-files.ts";
 import type { Fact, FactOf } from "./facts/facts.ts";
 import { localUses, parameterAt, usesOfVariable, variableOf } from "./facts/scopes.ts";
-import { enclosingFact, isWithin, parentOf, referenceName, unitOf } from "./facts/tree.ts";
+import { enclosingFact, parentOf, referenceName, unitOf } from "./facts/tree.ts";
 import type { Unit } from "./facts/unit.ts";
 import { carries, type Flow, isTracked, isUntraced, literalFactOf, type Value } from "./values.ts";
+import { assignedTo, copiedOver } from "./writes.ts";
 
 const ANYTHING: Fact = { kind: "other", parts: [], start: 0, end: 0 };
 /** Decorators and functions that look at a function or wrap it, and give it no caller that does not name it. */
@@ -100,25 +101,11 @@ export function holdsData(flow: Flow, values: Value[]): boolean {
 }
 
 /** What else than its own methods may put into a class's field: other code, a library, or a copy of a whole object. */
-export function setFromOutside(
-  { program, evaluate }: Flow,
-  fact: FactOf<"class">,
-  name: string,
-): { value?: Fact | undefined }[] {
+export function setFromOutside(flow: Flow, fact: FactOf<"class">, name: string): { value: Fact }[] {
   const unit = unitOf(fact);
   const field = name.replace(/^@/, "");
   const word = escapeRegExp(field);
-  const assigns = new RegExp(`(?<!this|self)(\\.|->)${word}\\s*=[^=]`);
-  const written = program
-    .holding(field, unit.language)
-    .filter((source) => source.file === unit.file || program.linkedFrom(source.file).has(unit.file))
-    .filter((source) => !isTestFile(source.file) && program.holds(source, assigns))
-    .flatMap(({ file }) => program.unit(file)?.references(field) ?? [])
-    .flatMap((target) => {
-      const at = parentOf(target);
-      if (target.kind !== "member" || at?.kind !== "assign" || at.target !== target) return [];
-      return evaluate(target.object).some((each) => each.kind === "class" && each.fact === fact) ? at : [];
-    });
+  const written = assignedTo(flow, { kind: "class", fact }, name);
   const isColumn =
     /^(ruby|php)$/.test(unit.language.name) &&
     field === name &&
@@ -129,8 +116,5 @@ export function setFromOutside(
     new RegExp(`@\\w+\\([^;]*?\\)\\s+(\\w+ )*${word}[?!]?\\s*[:;=]`).test(
       unit.text.slice(fact.start, fact.end),
     );
-  const isCopiedOver = unit.addedToSelf.some(
-    (added) => added.kind === "object" && isWithin(added, fact) && added.entries.some((entry) => !entry.name),
-  );
-  return isColumn || isDecorated || isCopiedOver ? [...written, { value: ANYTHING }] : written;
+  return isColumn || isDecorated || copiedOver(fact).length > 0 ? [...written, { value: ANYTHING }] : written;
 }

@@ -25,6 +25,7 @@ export function importValues(flow: Flow, fact: FactOf<"import">): Value[] {
 }
 
 function moduleValue(flow: Flow, from: Unit, specifier: string): Value {
+  if (specifier === "") return { kind: "module", specifier, from, files: [from.file], units: [from] };
   const files = flow.program.resolve(from.file, specifier).filter((file) => file !== from.file);
   const known = flow.domain.outside(specifier, from);
   // A file named after an SDK (`lib/shop.py`) does not hide it.

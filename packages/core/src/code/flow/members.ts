@@ -22,6 +22,7 @@ import {
   type Value,
   type ValueOf,
 } from "./values.ts";
+import { laterValues } from "./writes.ts";
 
 /** A reducer spreads its own state without end. */
 const MAX_SPREADS = 500;
@@ -68,18 +69,24 @@ function isSilent({ kind }: Value): boolean {
 }
 
 function memberOf(flow: Flow, holder: Value, name: string, access: FramedAccess | undefined): Value[] {
+  const withLater = (own: Value[] | undefined, otherwise: Value[] = []): Value[] => [
+    ...(own ?? otherwise),
+    ...laterValues(flow, holder, name, own ?? []),
+  ];
   switch (holder.kind) {
     case "tracked":
       return flow.domain.member(holder, name, access);
     case "literal":
-      if (holder.fact.kind === "object") return entryValues(flow, holder, name);
+      if (holder.fact.kind === "object") return withLater(entryValues(flow, holder, name));
       if (holder.fact.kind === "function") return /^(call|apply|bind)$/.test(name) ? [holder] : [PLAIN];
       return holder.fact.kind === "null" || isAddition(holder.fact) ? [] : [PLAIN];
     case "class":
       if (name === "new") return [holder];
-      return classMember(flow, holder, name) ?? (flow.domain.isTelling(name) ? [unknownAt(name)] : [OWN]);
+      return withLater(classMember(flow, holder, name), [
+        flow.domain.isTelling(name) ? unknownAt(name) : OWN,
+      ]);
     case "module":
-      return moduleMember(flow, holder, name) ?? [unknownAt(name)];
+      return withLater(moduleMember(flow, holder, name), [unknownAt(name)]);
     case "declared": {
       const fields = holder.type.kind === "record" ? holder.type.fields : [];
       const field = fields.find((each) => each.name === name);

@@ -6,6 +6,7 @@ import type { Unit } from "./facts/unit.ts";
 import { moduleName } from "./references.ts";
 import { typeValues } from "./types.ts";
 import { type Flow, isTracked, literalFactOf, type Value } from "./values.ts";
+import { readersOf } from "./writes.ts";
 
 /** A name in more files than this counts only in those that the index links to it, or that name its module or class. */
 const MAX_HOLDERS = 12;
@@ -14,10 +15,14 @@ const MAX_NESTING = 2;
 
 /**
  * The files to which these hand the domain's data: those with a function that gets it, and those that
- * name a function or a type that gives it. `near` follows values cheaply; `whole` finds any function.
+ * name a function, a type or a member that gives it. `near` follows values cheaply; `whole` finds any function.
  */
 export function handedOnTo(near: Flow, whole: Flow, units: Unit[]): string[] {
-  return units.flatMap((unit) => [...callees(near, whole, unit), ...users(near, whole, unit)]);
+  return units.flatMap((unit) => [
+    ...callees(near, whole, unit),
+    ...users(near, whole, unit),
+    ...readersOf(whole, unit, (value) => holdsData(near, near.evaluate(value))),
+  ]);
 }
 
 /** The domain's data among these values, and in their lists and literals. */

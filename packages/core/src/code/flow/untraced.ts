@@ -1,7 +1,6 @@
 import { invoke } from "./calls.ts";
 import { membersNamed } from "./classes.ts";
-import type { Fact } from "./facts/facts.ts";
-import { parentOf, spelledPath, unitOf } from "./facts/tree.ts";
+import { unitOf } from "./facts/tree.ts";
 import { elementValues, withSpreads } from "./members.ts";
 import { typeValues } from "./types.ts";
 import {
@@ -17,9 +16,7 @@ import {
   type Value,
   type ValueOf,
 } from "./values.ts";
-
-/** A name that more files than this leave on a framework's object stands for many things. */
-const MAX_WRITERS = 8;
+import { leftOnCarrier } from "./writes.ts";
 
 export function unknownAt(name: string): ValueOf<"unknown"> {
   return { kind: "unknown", path: [name] };
@@ -47,29 +44,6 @@ export function untracedMember(
   // so the value may still be anything.
   const named = value.kind === "unknown" ? membersNamed(flow, name, unitOf(access.fact), isTelling) : [];
   return [...named, value];
-}
-
-/** `req.event`: what any file assigns to that name, as middleware does. */
-function leftOnCarrier(flow: Flow, read: Fact): Value[] {
-  const { carriers } = flow.domain.guesses;
-  const [root = "", ...names] = spelledPath(read);
-  if (read.kind !== "member" || names.length > 2 || !carriers.test(root) || !/^\w+$/.test(read.name))
-    return [];
-  const { language } = unitOf(read);
-  const written = flow.program.remember(`${language.name} leaves ${names}`, () => {
-    const assigns = new RegExp(`\\.${read.name}\\s*=[^=]`);
-    const writers = flow.program
-      .matching(assigns, read.name, language)
-      .filter(({ text }) => flow.domain.isTelling(text));
-    return (writers.length > MAX_WRITERS ? [] : writers)
-      .flatMap(({ file }) => flow.program.unit(file)?.references(read.name) ?? [])
-      .flatMap((target) => {
-        const [parent, [other = "", ...path]] = [parentOf(target), spelledPath(target)];
-        const isSame = carriers.test(other) && path.join() === names.join() && !unitOf(target).isTest;
-        return (isSame && parent?.kind === "assign" && parent.target === target && parent.value) || [];
-      });
-  });
-  return written.flatMap((value) => flow.evaluate(value));
 }
 
 /** What a function gives whose code the repository does not have. */

@@ -8,6 +8,7 @@ import { enclosingFact, isWithin, parentOf, unitOf } from "./facts/tree.ts";
 import { memberValues } from "./members.ts";
 import { withType } from "./types.ts";
 import { carries, type Flow, type Frame, isUntraced, literalFactOf, type Value } from "./values.ts";
+import { leftOnGlobal } from "./writes.ts";
 
 export function nameValues(flow: Flow, fact: FactOf<"name">, frame: Frame | undefined): Value[] {
   const variable = variableOf(fact);
@@ -93,7 +94,7 @@ function freeValues(flow: Flow, fact: FactOf<"name">, frame: Frame | undefined):
   const shared = sharedValues(flow, unit, fact.name);
   if (shared) return shared;
   if (fact.name.startsWith("$")) return [{ kind: "unknown", path: [fact.name] }];
-  return [{ kind: "outside", path: [fact.name] }];
+  return [{ kind: "outside", path: [fact.name] }, ...leftOnGlobal(flow, unit, fact.name).filter(carries)];
 }
 
 /** The assignments whose value a use may see, and whether it may still see the variable's first value. */

@@ -4,6 +4,7 @@ import { unitOf } from "../../code/flow/facts/tree.ts";
 import type { Unit } from "../../code/flow/facts/unit.ts";
 import { type Program, partOf, type Source } from "../../code/flow/program.ts";
 import { carries, type Domain, type Flow, literalFactOf } from "../../code/flow/values.ts";
+import { readersOf } from "../../code/flow/writes.ts";
 import type { Language } from "../../code/language.ts";
 import { append } from "../../run/collections.ts";
 
@@ -130,7 +131,8 @@ function unitsReached(
         value.kind === "literal" || value.kind === "class" ? unitOf(value.fact).file : [],
       ),
     );
-    if (gives) enqueue(dependentsOf(unit.file).map(({ file }) => file));
+    if (gives)
+      enqueue([...dependentsOf(unit.file).map(({ file }) => file), ...readersOf(whole, unit, holdsWithin)]);
   }
 }
 

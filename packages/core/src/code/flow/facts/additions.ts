@@ -29,11 +29,19 @@ export function noteAdditions(unit: Unit): void {
 
 function addThroughCall(call: FactOf<"call">): void {
   const { callee, args, start, end } = call;
-  const [first, second] = args;
+  const [first, second, third] = args;
   if (callee.kind !== "member" || !first) return;
   const language = unitOf(call).language.name;
   if (second && MERGES.test(`${referenceName(callee.object)}.${callee.name}`)) {
     for (const value of args.slice(1)) addEntry(first, { value }, call);
+  } else if (callee.name === "defineProperty" && second?.kind === "string" && third?.kind === "object") {
+    for (const { name, value } of third.entries.filter(
+      (each) => each.name === "get" || each.name === "value",
+    )) {
+      const given =
+        name === "get" ? literal({ kind: "call", callee: value, args: [], start, end }, call) : value;
+      addEntry(first, { name: second.value, at: second, value: given }, call);
+    }
   } else if (second && SETS_KEY.has(callee.name)) {
     const key = first.kind === "string" ? { name: first.value, at: first } : { key: first };
     addEntry(callee.object, { ...key, value: second }, call);

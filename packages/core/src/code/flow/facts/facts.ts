@@ -20,7 +20,7 @@ type Form =
    * nearest first. One that no `qualified` class has is outside the repository, under the last candidate.
    */
   | { kind: "global"; candidates: string[] }
-  /** The module itself, or one `name` from it. */
+  /** The module itself, or one `name` from it. The module `""` is the file's own. */
   | { kind: "import"; module: string; name?: string }
   /** `a.b`, `a["b"]`, `a.get("b")`, `getattr(a, "b")`, `const { b } = a`. `at` is the name, without quotes. A `removed` one is deleted, or changed in place. */
   | { kind: "member"; object: Fact; name: string; at: Span; form: MemberForm; removed?: boolean }

@@ -17,7 +17,8 @@ import {
   spanOf,
   textOf,
 } from "../../fact-forms.ts";
-import { bind, patternKeyOf } from "./patterns.ts";
+import { bind, patternKeyOf, usesName } from "./patterns.ts";
+import { withPrototypes } from "./prototypes.ts";
 import { factAt, read } from "./reader.ts";
 import { documentedTypes, typeOf } from "./types.ts";
 
@@ -70,7 +71,11 @@ export function functionOf(node: Syntax, decorators: Fact[] = []): FactOf<"funct
     .map((each, index) => parameterOf(each, index, body, documented));
   const code = field(node, "body");
   if (code)
-    body.push(...(code.type === "statement_block" ? partsOf(code).map(read) : [returned(read(code))]));
+    body.push(
+      ...(code.type === "statement_block" ? withPrototypes(partsOf(code).map(read)) : [returned(read(code))]),
+    );
+  if (written.length === 0 && node.type !== "arrow_function" && usesName(node, body, "arguments"))
+    parameters.push({ name: "arguments", rest: "list" });
   const name = field(node, "name")?.text;
   const returns = field(node, "return_type");
   const isMethod = node.type === "method_definition";

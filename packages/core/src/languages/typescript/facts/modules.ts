@@ -1,8 +1,19 @@
 import type { Fact, Span } from "../../../code/flow/facts/facts.ts";
 import { walk } from "../../../code/flow/facts/tree.ts";
 import { field, type Syntax } from "../../../code/syntax.ts";
-import { assign, block, named, partOfType, partsOf, spanOf, textOf } from "../../fact-forms.ts";
-import { stringOf } from "./patterns.ts";
+import {
+  assign,
+  block,
+  either,
+  named,
+  object,
+  partOfType,
+  partsOf,
+  scoped,
+  spanOf,
+  textOf,
+} from "../../fact-forms.ts";
+import { stringOf, usesName } from "./patterns.ts";
 import { read } from "./reader.ts";
 
 function imported(span: Span, module: string, name?: string): Fact {
@@ -88,4 +99,28 @@ export function exportedByAssignment(
   if (target?.type !== "member_expression") return undefined;
   const [matched, name] = /^(?:module\.exports|exports(?=\.))(?:\.([\w$]+))?$/.exec(target.text) ?? [];
   return matched ? { ...exported(name, value), ...spanOf(node) } : undefined;
+}
+
+/** CommonJS code that uses `exports` as an object reads its own module through it, and exports what it adds to it. */
+export function withOwnExports(root: Syntax, statements: Fact[]): Fact[] {
+  if (!usesName(root, statements, "exports")) return statements;
+  const span = { start: 0, end: 0 };
+  const own = assign(named(span, "exports"), imported(span, ""), { declares: "function" });
+  return [own, ...statements, exported(undefined, named({ start: root.end, end: root.end }, "exports"))];
+}
+
+/** An object of what the namespace exports. It may add to an earlier one, or to a function, of the same name. */
+export function namespaceOf(node: Syntax): Fact {
+  const [name, span] = [field(node, "name"), spanOf(node)];
+  const facts = partsOf(field(node, "body")).flatMap((statement) => {
+    const fact = read(statement);
+    return statement.type === "export_statement" && fact.kind === "block" ? fact.body : fact;
+  });
+  const entries = facts.flatMap((fact) =>
+    fact.kind === "export" ? { name: fact.name, value: fact.value } : [],
+  );
+  const body = scoped(node, [...facts.filter(({ kind }) => kind !== "export"), object(span, entries)]);
+  if (name?.type !== "identifier") return body;
+  const mention = (): Fact => named(spanOf(name), name.text);
+  return assign(mention(), either(mention(), body), { declares: "block" });
 }

@@ -1,7 +1,9 @@
 import type { Fact, FactEntry, FactOf } from "../../../code/flow/facts/facts.ts";
+import { walk } from "../../../code/flow/facts/tree.ts";
 import { field, type Syntax } from "../../../code/syntax.ts";
 import {
   assign,
+  block,
   cast,
   either,
   element,
@@ -85,4 +87,15 @@ function positions(pattern: Syntax): [Syntax, number][] {
     if (child.type === ",") index += 1;
     return child.named && child.type !== "comment" ? [[child, index]] : [];
   });
+}
+
+/** Whether the facts of a node use a name, as a variable and not as a member. */
+export function usesName(node: Syntax, facts: Fact[], name: string): boolean {
+  let isUsed = false;
+  if (node.text.includes(name))
+    walk(block(node, facts), (fact) => {
+      isUsed ||= fact.kind === "name" && fact.name === name;
+      return !isUsed;
+    });
+  return isUsed;
 }

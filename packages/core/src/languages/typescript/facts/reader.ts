@@ -32,8 +32,16 @@ import {
   textFact,
 } from "../../fact-forms.ts";
 import { definitionRules, functionOf } from "./definitions.ts";
-import { exportedByAssignment, exportOf, importOf, required } from "./modules.ts";
+import {
+  exportedByAssignment,
+  exportOf,
+  importOf,
+  namespaceOf,
+  required,
+  withOwnExports,
+} from "./modules.ts";
 import { bind, patternKeyOf, stringOf } from "./patterns.ts";
+import { withPrototypes } from "./prototypes.ts";
 import { documentedTypes, typeOf, withShortCasts } from "./types.ts";
 
 export function read(node: Syntax | undefined): Fact {
@@ -73,6 +81,7 @@ const expressions: Rules<undefined> = {
     const property = field(node, "property");
     const receiver = factAt(node, "object");
     if (!property) return receiver;
+    if (receiver.kind === "name" && node.text === "module.exports") return named(spanOf(node), "exports");
     return environment(receiver, property.text, node) ?? member(receiver, property.text, spanOf(property));
   },
   subscript_expression(node) {
@@ -136,6 +145,7 @@ const expressions: Rules<undefined> = {
 const statements: Rules<undefined> = {
   import_statement: importOf,
   export_statement: exportOf,
+  internal_module: namespaceOf,
   statement_block: (node) => scoped(node, partsOf(node).map(read)),
   ...forEach("lexical_declaration variable_declaration", (node) => {
     const declares = node.type === "lexical_declaration" ? "block" : "function";
@@ -245,7 +255,7 @@ function propOf(node: Syntax): FactEntry {
 
 export const facts: FactReader = {
   prepare: withShortCasts,
-  read: (root) => partsOf(root).map(read),
+  read: (root) => withOwnExports(root, withPrototypes(partsOf(root).map(read))),
   exports: "explicit",
   assignment: "outer",
 };
