@@ -265,3 +265,15 @@ test.each([
     { outcome: { outcome: "needs-human", reason: expect.stringMatching(cause) } },
   ]);
 });
+
+test("when only the next major cannot be read, what is broken today is still reported", async () => {
+  const { run, sites } = await packageRun(
+    { npm: { ...npm, "acme@3.0.0": tarOf(whole).subarray(0, 60) } },
+    { "package.json": manifest({ acme: "2.0.0" }), "app.js": `${CLIENT}acme.del("a");\n` },
+    { provider: "npm:acme" },
+  );
+  expect(sites).toEqual(["app.js:3 patched"]);
+  expect(run.providers[0].gaps).toMatchObject([
+    { file: "package.json", reason: expect.stringContaining("`acme` was not examined past 2.0.0.") },
+  ]);
+});

@@ -19,7 +19,7 @@ import type { PackageReleases } from "./releases.ts";
 import type { Ruled } from "./results.ts";
 import { withSuccessors } from "./successor.ts";
 
-/** The files that have one release of a package, and where they go. */
+/** The files that have one release of a package. */
 export type Installed = {
   id: PackageId;
   provider: Provider;
@@ -28,44 +28,49 @@ export type Installed = {
   has(file: string): boolean;
   /** The release that the code was written for, where the caller knows. */
   writtenFor?: string;
-  target?: { release: string; from: string; isMoving: boolean };
 };
 
-/** What is broken today, and what the target would touch. */
+type Target = { release: string; isMoving: boolean };
+type Found = { uses: Ruled[]; notes: string[] };
+type Examined = Found & { towards(target: Target): Promise<Found> };
+
+/** What is broken today. `towards` adds what a later release would touch, and may fail by itself. */
 export async function examine(
   installed: Installed,
   repository: LoadedRepository,
   context: Context,
-): Promise<{ uses: Ruled[]; notes: string[] }> {
-  const { id, release, target, writtenFor, has, provider } = installed;
+): Promise<Examined> {
+  const { id, release, writtenFor, has, provider } = installed;
   const { program } = repository;
-  const ahead = (uses: PackageUse[]): Ruled[] =>
-    uses.map((use) => ({
-      ...use,
-      from: target?.from ?? release,
-      to: target?.release ?? release,
-      when: target?.isMoving ? "moving" : "ahead",
-    }));
   const today = (uses: PackageUse[], from: string): Ruled[] =>
     uses.map((use) => ({ from, ...use, to: release, when: "today" }));
   const isOwn = ({ language, file }: Source): boolean => language.ecosystem === id.ecosystem && has(file);
   const sourcesWith = (pattern: RegExp): Source[] => program.matching(pattern).filter(isOwn);
   const written = (from: string, to: string): PackageUse[] =>
     writtenBetween(installed, sourcesWith, from, to, repository);
-  const uses = [
-    ...(writtenFor ? today(written(writtenFor, release), writtenFor) : []),
-    ...(target ? ahead(written(target.from, target.release)) : []),
+  const uses = writtenFor ? today(written(writtenFor, release), writtenFor) : [];
+  const ahead = (found: PackageUse[], { release: to, isMoving }: Target): Ruled[] =>
+    found.map((use) => ({ ...use, from: release, to, when: isMoving ? "moving" : "ahead" }));
+  const withWritten = (target: Target): Ruled[] => [
+    ...ahead(written(release, target.release), target),
+    ...uses,
   ];
+  /** Where only the changelog says more of a later release. */
+  const final = (notes: string[]): Examined => ({
+    uses,
+    notes,
+    towards: async (target: Target) => ({ uses: withWritten(target), notes }),
+  });
   if (id.name.startsWith("@types/"))
     throw new InputError("It only describes another package.", "The type checker shows what it breaks.");
   // A Python package's import names are known only from its files.
   const quoted = new RegExp(`["'\`]${escapeRegExp(id.name)}["'\`/]`);
   const isImported =
     id.ecosystem === "pypi" ? [...program.sources.values()].some(isOwn) : sourcesWith(quoted).length > 0;
-  if (!hasTables(id.ecosystem)) return { uses, notes: [] };
+  if (!hasTables(id.ecosystem)) return final([]);
   if (!isImported) {
     const note = `No source file imports \`${id.name}\`, so its releases were not compared.`;
-    return { uses, notes: writtenFor ? [note] : [] };
+    return final(writtenFor ? [note] : []);
   }
 
   const table = (each: string): Promise<ExportTable> => exportTable(id, each, context);
@@ -79,27 +84,24 @@ export async function examine(
     packageBreaches(releases).map(({ says }) => `\`${id.name}\` ${releases.after.release} ${says}.`);
   if (writtenFor) {
     const releases = { before: await table(writtenFor), after: current };
-    return { uses: [...uses, ...today(await between(releases), writtenFor)], notes: notesOf(releases) };
+    uses.push(...today(await between(releases), writtenFor));
+    return final(notesOf(releases));
   }
-  if (!target?.isMoving || target.from === release)
-    uses.push(
-      ...today(
-        await brokenToday(current, { table, find, earlier: () => installed.releases.earlier(release) }),
-        release,
-      ),
-    );
-  if (!target || (importers.length === 0 && !target.isMoving)) return { uses, notes: [] };
-
-  const releases = { before: await table(target.from), after: await table(target.release) };
+  const earlier = (): Promise<string[]> => installed.releases.earlier(release);
+  uses.push(...today(await brokenToday(current, { table, find, earlier }), release));
   const isBroken = ({ unit, at }: PackageUse): boolean =>
-    uses.some(
-      (use) =>
-        use.when === "today" && !use.breach.isCompatible && use.unit === unit && use.at.start === at.start,
-    );
-  uses.push(...ahead((await between(releases)).filter((use) => !isBroken(use))));
-  if (!target.isMoving) return { uses, notes: [] };
-  // A name that no release declares is no change, and must not stand in an upgrade's way.
-  return { uses: uses.filter(({ isUnseen }) => !isUnseen), notes: notesOf(releases) };
+    uses.some((use) => !use.breach.isCompatible && use.unit === unit && use.at.start === at.start);
+
+  async function towards(target: Target): Promise<Found> {
+    if (importers.length === 0 && !target.isMoving) return { uses: withWritten(target), notes: [] };
+    const releases = { before: current, after: await table(target.release) };
+    const touched = (await between(releases)).filter((use) => !isBroken(use));
+    const all = [...withWritten(target), ...ahead(touched, target)];
+    if (!target.isMoving) return { uses: all, notes: [] };
+    // A name that no release declares is no change, and must not stand in an upgrade's way.
+    return { uses: all.filter(({ isUnseen }) => !isUnseen), notes: notesOf(releases) };
+  }
+  return { uses, notes: [], towards };
 }
 
 /** The changelog's entries after one release and up to another. */

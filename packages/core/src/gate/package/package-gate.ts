@@ -58,7 +58,6 @@ export async function gatePackage(
   const { repo, list } = repository;
   const releases = releasesOf(id, repository, context);
   const gated: GatedPackage = { clients: [], results: [], gaps: [], notes: [] };
-  let hasFailed = false;
   const notExamined = (file: string, why: string, where = ""): void => {
     if (ignoredBecause(context.config, undefined, file)) return;
     const reason = `\`${id.name}\` was not examined${where}. ${why}`;
@@ -66,17 +65,19 @@ export async function gatePackage(
     gated.results.push({
       id: `${id.ecosystem}-${id.name}-not-examined-${gated.gaps.length}`,
       group: provider.name,
-      title: `${id.name} was not examined`,
+      title: `${id.name} was not examined${where.replaceAll("`", "")}`,
       sites: [],
       attempts: [],
       outcome: { outcome: "needs-human", reason },
     });
   };
-  const attempt = (file: string, work: () => Promise<void>): Promise<void> =>
+  /** By manifest, the failure that ended its examination, and the release that was examined before that. */
+  const stopped = new Map<string, { why: string; reached: string | undefined }>();
+  const attempt = <T>(file: string, work: () => Promise<T>, reached?: string): Promise<T | undefined> =>
     work().catch((error) => {
       if (!(error instanceof OutsideError || error instanceof InputError)) throw error;
-      hasFailed = true;
-      notExamined(file, error.message);
+      stopped.set(file, { why: error.message, reached });
+      return undefined;
     });
 
   const declared = declaredSdks(repo, list.files, id.ecosystem, id.name);
@@ -93,7 +94,8 @@ export async function gatePackage(
     await attempt(sdk.manifest, async () => {
       const release = await releases.installed(sdk);
       if (!release) return notExamined(sdk.manifest, `\`${sdk.range}\` is no published release.`);
-      const { release: target, isMoving } = await subject.targetOf(sdk, release, releases);
+      const { release: target, isMoving = false } =
+        (await attempt(sdk.manifest, () => subject.targetOf(sdk, release, releases), release)) ?? {};
       const written = requirementsOf(repo, list.files, id.ecosystem, id.name)[at]?.written;
       const line =
         written?.file === sdk.manifest
@@ -124,9 +126,9 @@ export async function gatePackage(
   return searchedOnce(
     {
       name: `${provider.name} ${id.ecosystem} ${id.name}`,
-      subject: [gated, declared, deprecations, upgradeWith, keepsBy],
+      subject: [gated, [...stopped], declared, deprecations, upgradeWith, keepsBy],
       search,
-      isSettled: () => !hasFailed,
+      isSettled: () => stopped.size === 0,
     },
     repository,
     context,
@@ -144,24 +146,14 @@ export async function gatePackage(
             sdk?.manifest === releases.sdkOf(file)?.manifest &&
             (id.ecosystem !== "go" || sdk?.release === releases.sdkOf(file)?.release),
         );
-      await attempt(manifest, async () => {
-        const found = await examine(
-          {
-            id,
-            provider,
-            releases,
-            release,
-            has,
-            writtenFor,
-            target: target ? { release: target, from: release, isMoving } : undefined,
-          },
-          repository,
-          context,
-        );
-        uses.push(...found.uses.filter(subject.keeps));
-        gated.notes.push(...found.notes);
-      });
+      const installed = { id, provider, releases, release, has, writtenFor };
+      const found = await attempt(manifest, () => examine(installed, repository, context));
+      const next = target ? { release: target, isMoving } : undefined;
+      const ahead = found && next && (await attempt(manifest, () => found.towards(next), release));
+      uses.push(...((ahead ?? found)?.uses.filter(subject.keeps) ?? []));
+      gated.notes.push(...((ahead ?? found)?.notes ?? []));
     }
+    for (const [file, { why, reached }] of stopped) notExamined(file, why, reached && ` past ${reached}`);
     for (const [file, why] of unreadImporters(id, repository)) notExamined(file, why, ` in \`${file}\``);
     return {
       ...gated,
