@@ -68,6 +68,11 @@ describe("no limit drops a value:", () => {
   test.for([
     ["more callers than are parsed", callers(45, UNSURE), "more than 40 files"],
     [
+      "a field that is assigned all over",
+      holder(`fill() { ${`this.it = ${FRESH};`.repeat(100)} }`),
+      "more than 100 places",
+    ],
+    [
       "a chain deeper than is followed",
       `const f0 = () => stripe.invoices.retrieve(id);
        ${Array.from({ length: 300 }, (_, at) => `const f${300 - at} = () => f${299 - at}();`).join("\n")}

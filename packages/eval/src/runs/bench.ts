@@ -118,6 +118,14 @@ const SITE_SHAPES: Record<string, (places: number[]) => string[]> = {
     ...places.map((at) => `  if (step === ${at} && invoice.subscription) return ${at};`),
     "}\n",
   ],
+  class: (places) => [
+    "export class Plans {",
+    ...places.map(
+      (at) =>
+        `  async end${at}(id: string) {\n    this.plan = await stripe.subscriptions.retrieve(id);\n    return this.plan.current_period_end;\n  }`,
+    ),
+    "}\n",
+  ],
 };
 
 function siteRows(work: string): Record<string, Row> {

@@ -11,6 +11,7 @@ import { holdsWord } from "./program.ts";
 import { typeValues, withType } from "./types.ts";
 import {
   carries,
+  cutShort,
   type Flow,
   type Frame,
   isTracked,
@@ -25,6 +26,9 @@ type Member = { value?: Fact | undefined; type?: TypeFact | undefined };
 
 /** A member name that more files than this define is too common to say which one is meant. */
 const MAX_NAMESAKES = 6;
+/** Each read of a field gets every assignment's value, so the work grows with the square of them. */
+const MAX_ASSIGNMENTS = 100;
+const TOO_MANY = cutShort(`a field on the way is assigned in more than ${MAX_ASSIGNMENTS} places`);
 
 export function selfValues(flow: Flow, at: Fact, frame: Frame | undefined): Value[] {
   const owner = ownerOf(flow, at);
@@ -135,7 +139,10 @@ function assignmentsToSelf(unit: Unit, name: string): FactOf<"assign">[] {
 }
 
 function valuesOfMembers(flow: Flow, members: Member[]): Value[] {
-  const traced = (): Value[] => members.flatMap(({ value }) => (value ? flow.evaluate(value) : []));
+  const traced = (): Value[] => [
+    ...members.slice(0, MAX_ASSIGNMENTS).flatMap(({ value }) => (value ? flow.evaluate(value) : [])),
+    ...(members.length > MAX_ASSIGNMENTS ? [TOO_MANY] : []),
+  ];
   return withType(flow, traced, members.find((member) => member.type)?.type);
 }
 

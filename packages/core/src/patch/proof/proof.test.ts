@@ -145,6 +145,11 @@ describe("writes", () => {
     ["another key", ...kept("const s = get();\ns.note = 1;\nuse(READ);")],
     ["a write after the read", ...kept("function f() { const s = get(); use(READ); s.items = []; }")],
     ["the same, on a parameter", `function f(s) { use(${read}); s.items = []; }`, /writes/],
+    [
+      "a write to a field that the class inherits",
+      `class A extends B { drop() { this.s.items.data.pop(); } end() { return this.${read}; } }`,
+      /:1` writes/,
+    ],
   ]);
   table("billing.py", [
     ["items popped", 's = get()\ns.pop("items")\nuse(s["«current_period_end»"])', /:2` writes/],

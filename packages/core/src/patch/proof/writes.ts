@@ -3,7 +3,7 @@ import { variableOf } from "../../code/flow/facts/scopes.ts";
 import { enclosingFact, isWithin, parentOf, referenceName } from "../../code/flow/facts/tree.ts";
 import { trailsTo } from "../../code/flow/uses/backward.ts";
 import { copies, type Use, usesFrom } from "../../code/flow/uses/forward.ts";
-import { COPYING_METHODS, ITEM, isKey, names, type Trail } from "../../code/flow/uses/trail.ts";
+import { COPYING_METHODS, ITEM, isKey, isSelf, names, type Trail } from "../../code/flow/uses/trail.ts";
 import { literalFactOf, stringFactsOf } from "../../code/flow/values.ts";
 import type { Refusal } from "../../code/printer.ts";
 import type { Step } from "../../run/record/change.ts";
@@ -34,8 +34,10 @@ export function writeBefore(
   path: string[],
   requests: Site["calls"] = [],
 ): Refusal | undefined {
-  const subject = (receiver.kind === "name" && variableOf(receiver)) || receiver;
-  const found = proof.remember(subject, `writes to ${path}`, () =>
+  // All the mentions of one variable, or of one field in its class, have the same writes.
+  const owner = receiver.kind === "member" && isSelf(receiver.object) && enclosingFact(receiver, "class");
+  const subject = (receiver.kind === "name" && variableOf(receiver)) || owner || receiver;
+  const found = proof.remember(subject, `writes to ${referenceName(receiver)} ${path}`, () =>
     writesTo(
       proof,
       receiver,

@@ -45,7 +45,12 @@ export function rewriteFields(
   });
   const isExpanded = (candidate: Candidate): boolean =>
     beside(candidate, [...needObject, ...(candidate.move.yields === "needs-expand" ? strings : [])]).length >
-      0 || !!candidate.site.calls?.some((request) => isExpandedAt(request, candidate.move.path, sourceOf));
+      0 ||
+    !!candidate.site.calls?.some((request) =>
+      candidate.proof.remember(candidate.move, `expanded at ${JSON.stringify(request)}`, () =>
+        isExpandedAt(request, candidate.move.path, sourceOf),
+      ),
+    );
 
   const reads = planReads(accesses, isExpanded).map((read): Read => {
     const { candidate, plan } = read;

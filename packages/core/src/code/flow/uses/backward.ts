@@ -21,17 +21,20 @@ import {
 /** The expressions that hold a value on its way to this one, itself included. Nothing, if a limit was hit. */
 export function trailsTo(flow: Flow, end: Trail): Trail[] | undefined {
   const trails: Trail[] = [];
-  const entered = new Map<Variable, Set<string>>();
+  const entered = new Map<object, Set<string>>();
   const isComplete = explore([end], (trail) => {
     trails.push(trail);
     const { fact, path } = trail;
     const variable = fact.kind === "name" && !isSelf(fact) ? variableOf(fact) : undefined;
     if (!variable && fact.kind === "name" && !isSelf(fact)) trails.push(...from(namesakesOf(fact), path));
-    if (!variable) return earlier(flow, trail);
-    const paths = entered.get(variable) ?? new Set();
+    const isField = fact.kind === "member" && isSelf(fact.object);
+    const mentions = isField ? unitOf(fact).references(fact.name) : [];
+    if (!variable && !isField) return earlier(flow, trail);
+    const paths = entered.get(variable ?? mentions) ?? new Set();
     if (paths.has(path.join())) return [];
-    entered.set(variable, paths.add(path.join()));
-    trails.push(...from(usesOfVariable(variable), path));
+    entered.set(variable ?? mentions, paths.add(path.join()));
+    trails.push(...from(variable ? usesOfVariable(variable) : mentions.filter(isReadOfField), path));
+    if (!variable) return from(mentions.filter(isAssigned).map(parentOf), path);
     const assigned = variable.assignments.map(({ value }) => value);
     return [...from(assigned, path), ...argumentsFor(flow, variable, path)];
   });
@@ -40,6 +43,9 @@ export function trailsTo(flow: Flow, end: Trail): Trail[] | undefined {
 
 const from = (facts: readonly (Fact | undefined)[], path: string[]): Trail[] =>
   facts.flatMap((fact) => (fact ? { fact, path } : []));
+
+const isReadOfField = (fact: Fact): boolean =>
+  fact.kind === "member" && isSelf(fact.object) && !isAssigned(fact);
 
 /** A name that the file does not declare, such as a global or an inherited field, is one thing throughout. */
 function namesakesOf(fact: FactOf<"name">): Fact[] {
@@ -50,11 +56,8 @@ function namesakesOf(fact: FactOf<"name">): Fact[] {
 
 function earlier(flow: Flow, { fact, path }: Trail): Trail[] {
   switch (fact.kind) {
-    case "member": {
-      if (!isSelf(fact.object)) return from([fact.object], [fact.name, ...path]);
-      const assignments = unitOf(fact).references(fact.name).filter(isAssigned).map(parentOf);
-      return from(assignments, path);
-    }
+    case "member":
+      return from([fact.object], [fact.name, ...path]);
     case "element":
     case "spread":
       return from([fact.of], [ITEM, ...path]);
