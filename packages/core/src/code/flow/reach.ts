@@ -1,10 +1,11 @@
 import { invoke } from "./calls.ts";
 import { ownerOf } from "./classes.ts";
-import type { Fact } from "./facts/facts.ts";
-import { parentOf, referenceName, unitOf } from "./facts/tree.ts";
+import type { Fact, TypeFact } from "./facts/facts.ts";
+import { enclosingFact, parentOf, referenceName, unitOf } from "./facts/tree.ts";
 import type { Unit } from "./facts/unit.ts";
 import { moduleName } from "./references.ts";
 import { typeValues } from "./types.ts";
+import { isSelf } from "./uses/trail.ts";
 import { type Flow, isTracked, literalFactOf, type Value } from "./values.ts";
 import { readersOf } from "./writes.ts";
 
@@ -67,24 +68,52 @@ function callees(near: Flow, whole: Flow, unit: Unit): string[] {
   });
 }
 
-function users(near: Flow, whole: Flow, unit: Unit): string[] {
-  const givers: Fact[] = [
+/** The functions, types, variables and fields that give the data, each with the name that other files would use. */
+function giversIn(near: Flow, unit: Unit): { fact: Fact; name: string | undefined }[] {
+  const gives = (value: Fact | undefined): boolean => !!value && holdsData(near, near.evaluate(value));
+  const isOfData = (type: TypeFact | undefined): boolean => !!type && holdsData(near, typeValues(near, type));
+  const definitions = [
     ...unit
       .all("function")
       .filter((fact) =>
         holdsData(near, invoke(near, { kind: "literal", fact, frame: undefined }, undefined)),
       ),
-    ...unit.all("type").filter(({ type }) => {
-      const fields = (type.kind === "union" ? type.of : [type]).flatMap((each) =>
-        each.kind === "record" ? each.fields.map((field) => field.type) : each,
-      );
-      return fields.some((each) => holdsData(near, typeValues(near, each)));
-    }),
+    ...unit
+      .all("type")
+      .filter(({ type }) =>
+        (type.kind === "union" ? type.of : [type])
+          .flatMap((each) => (each.kind === "record" ? each.fields.map((field) => field.type) : each))
+          .some(isOfData),
+      ),
+    ...[...unit.all("export"), ...(unit.reader.exports === "explicit" ? [] : unit.all("assign"))]
+      .flatMap((fact) =>
+        fact.kind === "export" || !enclosingFact(fact, "function") ? (fact.value ?? []) : [],
+      )
+      .filter(gives),
   ];
-  return givers.flatMap((fact) => {
-    const name = sharedName(fact);
+  return [
+    ...definitions.map((fact) => ({ fact, name: sharedName(fact) })),
+    ...unit
+      .all("assign")
+      .flatMap(({ target, value }) =>
+        target.kind === "member" && isSelf(target.object) && gives(value)
+          ? { fact: target, name: target.name.replace(/^@/, "") }
+          : [],
+      ),
+    ...unit
+      .all("class")
+      .flatMap((fact) =>
+        fact.members.flatMap(({ name, type, value }) =>
+          gives(value) || isOfData(type) ? { fact, name } : [],
+        ),
+      ),
+  ];
+}
+
+function users(near: Flow, whole: Flow, unit: Unit): string[] {
+  return giversIn(near, unit).flatMap(({ fact, name }) => {
     const holders = name ? whole.program.holding(name, unit.language) : [];
-    const words = [moduleName(unit.file), ownerOf(near, fact)?.name ?? ""];
+    const words = [moduleName(unit.file), (fact.kind === "class" ? fact : ownerOf(near, fact))?.name ?? ""];
     return holders
       .filter(
         (source) =>
