@@ -6,6 +6,8 @@ export type TypeWords = {
   lists: RegExp;
   /** Any of their arguments: `Optional`, `Union`, `Awaitable`. */
   wrappers: RegExp;
+  /** Their first argument alone. */
+  marked?: RegExp;
   tuples?: RegExp;
   scalars: RegExp;
   /** They say nothing of where a value came from. */
@@ -44,6 +46,7 @@ export function writtenType(text: string, words: TypeWords, nameOf: (dotted: str
   const applied = (name: string, args: TypeFact[]): TypeFact => {
     const last = name.split(/[.\\:]/).at(-1) ?? "";
     if (words.wrappers.test(last) && args.length > 0) return { kind: "union", of: args };
+    if (words.marked?.test(last)) return args[0] ?? ANY;
     if (words.tuples?.test(last) && args.length > 0) return { kind: "tuple", of: args };
     if (words.lists.test(last)) {
       const of = args.at(-1) ?? ANY;

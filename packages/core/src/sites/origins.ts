@@ -87,7 +87,7 @@ function nameOf(receiver: Fact): string {
 /** It may be an object of any shape. Strings, numbers, lists and functions have no fields to read. */
 function isUnproven(value: Value): boolean {
   if (value.kind === "declared") return !value.isPart;
-  return isUntraced(value) || (value.kind === "plain" && value.isOwn === true);
+  return isUntraced(value) || (value.kind === "plain" && value.heir !== undefined);
 }
 
 /** An object that production code spells out, and whose field therefore stays where it is. */

@@ -1,6 +1,7 @@
 import { invoke } from "./calls.ts";
+import { classMember } from "./classes.ts";
 import { isAddition } from "./facts/additions.ts";
-import type { Fact, FactOf } from "./facts/facts.ts";
+import { ENTERS, type Fact, type FactOf } from "./facts/facts.ts";
 import { parameterAt, usesOfVariable } from "./facts/scopes.ts";
 import { parentOf, spelledPath } from "./facts/tree.ts";
 import { elementValues, keyedValues, memberValues, pairOf } from "./members.ts";
@@ -71,6 +72,7 @@ export function resultOf(
     of(handler).flatMap((fn) => invoke(flow, fn, [[UNKNOWN]]));
   if (name === "then" && args[0])
     return [...of(args[0]).flatMap((fn) => invoke(flow, fn, [receiver()])), ...recovered(args[1])];
+  if (name === ENTERS) return of(args[0]).flatMap((value) => entered(flow, value));
   if (name === "catch") return [...receiver(), ...recovered(args[0])];
   if (/^(get|fetch)$/.test(name) && args[0] && call?.fact.callee.kind === "member") {
     const holders = receiver().filter((value) => isData(flow, value));
@@ -115,6 +117,16 @@ export function resultOf(
     return receiver();
   if (JOINS.has(name) && call && receiver().some(isUntraced)) return [...receiver(), ...args.flatMap(of)];
   return call && args.length > 0 ? functionResult(flow, name, call, of) : undefined;
+}
+
+/** What Python's `with` gives: what a generator yields, or what a class's method for that returns. */
+function entered(flow: Flow, value: Value): Value[] {
+  if (value.kind === "many" || literalFactOf(value, "list")) return elementValues(flow, [value]);
+  const methods =
+    value.kind === "class"
+      ? ["__enter__", "__aenter__"].flatMap((name) => classMember(flow, value, name) ?? [])
+      : [];
+  return methods.length > 0 ? methods.flatMap((method) => invoke(flow, method, [])) : [value];
 }
 
 /** What a promise's function passes to its first parameter. */

@@ -47,7 +47,7 @@ export function callValues(flow: Flow, callees: Value[], call: FramedCall | unde
       case "unknown":
         return call ? untracedResult(flow, callee, call) : [callee];
       case "plain":
-        return callee.isOwn && call ? [callee, ...inheritedResult(flow, call)] : [callee];
+        return callee.heir && call ? [callee, ...inheritedResult(flow, call)] : [callee];
       default:
         return callee.kind === "many" ? [callee] : [PLAIN];
     }

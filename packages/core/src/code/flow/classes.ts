@@ -244,6 +244,11 @@ export function membersNamed(flow: Flow, name: string, from: Unit, isTelling: bo
       .flatMap((unit) => unit.all("class"))
       .filter((fact) => ownMembers(flow, fact, name).length > 0);
   });
+  return guessedMembers(flow, classes, name);
+}
+
+/** Of the members that a value has if it is of one of these classes, those that may lead to the domain's values. */
+export function guessedMembers(flow: Flow, classes: Class[], name: string): Value[] {
   return classes
     .flatMap((fact) => classMember(flow, { kind: "class", fact }, name) ?? [])
     .filter((value) => carries(value) || literalFactOf(value, "function"));

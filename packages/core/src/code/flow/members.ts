@@ -1,6 +1,6 @@
 import { resultOf } from "./builtins.ts";
 import { callValues } from "./calls.ts";
-import { addedByMethods, classMember, trackedBases } from "./classes.ts";
+import { addedByMethods, classMember, guessedMembers, trackedBases } from "./classes.ts";
 import { moduleMember } from "./exports.ts";
 import { isAddition } from "./facts/additions.ts";
 import type { FactEntry } from "./facts/facts.ts";
@@ -15,7 +15,6 @@ import {
   type FramedAccess,
   isUntraced,
   literalFactOf,
-  OWN,
   PLAIN,
   stringFactsOf,
   UNKNOWN,
@@ -83,7 +82,7 @@ function memberOf(flow: Flow, holder: Value, name: string, access: FramedAccess 
     case "class":
       if (name === "new") return [holder];
       return withLater(classMember(flow, holder, name), [
-        flow.domain.isTelling(name) ? unknownAt(name) : OWN,
+        flow.domain.isTelling(name) ? unknownAt(name) : { kind: "plain", heir: holder.fact },
       ]);
     case "module":
       return withLater(moduleMember(flow, holder, name), [unknownAt(name)]);
@@ -98,7 +97,16 @@ function memberOf(flow: Flow, holder: Value, name: string, access: FramedAccess 
     case "unknown":
       return untracedMember(flow, holder, name, access);
     case "plain":
-      return flow.domain.isTelling(name) ? untracedMember(flow, unknownAt(""), name, access) : [holder];
+      return [
+        // What a library gives a class is often an instance of it, as a model's row or a singleton is.
+        ...(holder.heir ? guessedMembers(flow, [holder.heir], name) : []),
+        ...(flow.domain.isTelling(name) ? untracedMember(flow, unknownAt(""), name, access) : [holder]),
+      ];
+    case "many":
+      // A map is known only as a collection of its values.
+      return access?.fact.kind === "member" && access.fact.form === "subscript"
+        ? [...holder.of, holder]
+        : [PLAIN];
     default:
       return [PLAIN];
   }

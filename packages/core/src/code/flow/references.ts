@@ -5,9 +5,10 @@ import { descendsFrom, isCompound, ownerOf } from "./classes.ts";
 import { holdsData, isOpenTable, isRegistered, isUsedInMarkup } from "./escapes.ts";
 import type { Fact, FactOf } from "./facts/facts.ts";
 import { isAssigned, usesOfVariable, variableOf } from "./facts/scopes.ts";
-import { parentOf, referenceName, unitOf } from "./facts/tree.ts";
+import { enclosingFact, parentOf, referenceName, unitOf } from "./facts/tree.ts";
 import type { Unit } from "./facts/unit.ts";
 import type { Source } from "./program.ts";
+import { isSelf } from "./uses/trail.ts";
 import { cutShort, type Flow, literalFactOf, UNKNOWN, type Value } from "./values.ts";
 
 type Subject = FactOf<"function" | "class">;
@@ -34,7 +35,7 @@ export function missedReferences(flow: Flow, subject: Subject): Value[] {
 
 function references(flow: Flow, subject: Subject): Value[] {
   const found = flow.once(subject.kind === "class" ? subject.members : subject.parameters, () => {
-    const facts = new Set<Fact>([subject]);
+    const facts = new Set<Fact>([subject, ...(subject.kind === "class" ? selfCallsIn(subject) : [])]);
     const progress: Progress = { searched: new Set(), missed: [] };
     if (subject.kind === "function" && isRegistered(flow, subject)) progress.missed.push(UNKNOWN);
     for (const fact of facts) {
@@ -49,6 +50,15 @@ function references(flow: Flow, subject: Subject): Value[] {
     return [{ kind: "many", of: [...literals, ...progress.missed] }];
   });
   return found.flatMap((value) => (value.kind === "many" ? value.of : value));
+}
+
+/** Where a class makes an instance without its name: `cls(…)`, `new this(…)`, `new static(…)`. */
+function selfCallsIn(owner: FactOf<"class">): Fact[] {
+  return unitOf(owner)
+    .all("call")
+    .map(({ callee }) => callee)
+    .filter((callee) => isSelf(callee) && !(callee.kind === "self" && callee.base))
+    .filter((callee) => enclosingFact(callee, "class") === owner);
 }
 
 function nextReferences(flow: Flow, subject: Subject, fact: Fact, { searched, missed }: Progress): Fact[] {

@@ -1,6 +1,8 @@
 import { invoke } from "./calls.ts";
 import { membersNamed } from "./classes.ts";
-import { unitOf } from "./facts/tree.ts";
+import type { Fact } from "./facts/facts.ts";
+import { variableOf } from "./facts/scopes.ts";
+import { receiverOf, referenceName, unitOf } from "./facts/tree.ts";
 import { elementValues, withSpreads } from "./members.ts";
 import { typeValues } from "./types.ts";
 import {
@@ -39,17 +41,28 @@ export function untracedMember(
   if (recognised) return recognised;
   const left = leftOnCarrier(flow, access.fact);
   // A session outlives the process, so what it holds may be older than this code.
-  if (left.some(carries)) return holder.path.at(-1) === "session" ? [...left, value] : left;
+  const isSettled = holder.path.at(-1) !== "session" && !isMadeHere(access.fact);
+  if (left.some(carries)) return isSettled ? left : [...left, value];
   // With no type to go by, a telling name still leads to the few classes that have it. That is a guess,
   // so the value may still be anything.
   const named = value.kind === "unknown" ? membersNamed(flow, name, unitOf(access.fact), isTelling) : [];
   return [...named, value];
 }
 
+/** Whether a chain starts at a variable that a call has filled, which may only share its name with what a framework hands on. */
+function isMadeHere(fact: Fact): boolean {
+  const receiver = receiverOf(fact);
+  if (receiver) return isMadeHere(receiver);
+  const assignments = (fact.kind === "name" && variableOf(fact)?.assignments) || [];
+  return assignments.some(({ value }) => (value?.kind === "cast" ? value.value : value)?.kind === "call");
+}
+
 /** What a function gives whose code the repository does not have. */
 export function untracedResult(flow: Flow, callee: Untraced, call: FramedCall): Value[] {
   const recognised = flow.domain.recognise(callee, call);
   if (recognised) return recognised;
+  const instances = resolved(flow, callee, call);
+  if (instances.length > 0) return instances;
   const typed = call.fact.typeArgs?.flatMap((type) => typeValues(flow, type)) ?? [];
   if (typed.some(carries)) return [...typed, { kind: "wrapper", field: "data", of: typed }];
   // A retry, cache or tracing wrapper gives what its function gives, or a function that does.
@@ -88,4 +101,22 @@ function handedBack(flow: Flow, callee: Untraced, { fact, frame }: FramedCall): 
     .filter((value) => isTracked(value) && flow.domain.isData(value));
   const lists: Value[] = results.length > 0 ? [{ kind: "many", of: results }] : [];
   return mapTracked([...given, ...items, ...results, ...lists], flow.domain.doubt);
+}
+
+/** What a container of services gives for a class: `inject(Billing)`. */
+function resolved(flow: Flow, { path }: Untraced, { fact, frame }: FramedCall): Value[] {
+  const [wanted, other] = fact.args;
+  if (!wanted || other || !flow.domain.guesses.resolves.test(path.at(-1) ?? "")) return [];
+  const isClass = /^[A-Z]/.test(referenceName(wanted) ?? "");
+  return (isClass ? flow.evaluate(wanted, frame) : []).flatMap((value) => {
+    if (value.kind === "class") return { ...value, open: true };
+    return isTracked(value) ? flow.domain.instances(value, wanted) : [];
+  });
+}
+
+/** Whether a value that is traced to nothing may be one that the repository made, and not another library's own. */
+export function mayBeLost({ domain: { guesses } }: Flow, value: Value): boolean {
+  if (!isUntraced(value)) return value.kind === "plain" && value.heir !== undefined;
+  if (guesses.isStored(value.path)) return false;
+  return value.kind === "unknown" || value.path.some((name) => guesses.keeps.test(name));
 }

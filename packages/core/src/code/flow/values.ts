@@ -24,8 +24,8 @@ export type Value =
   | { kind: "wrapper"; field: string; of: Value[] }
   /** From another library, or the language itself. `made` is the last call on the way. */
   | { kind: "outside"; path: string[]; made?: FramedCall }
-  /** Traced to something of no interest, such as a number. `isOwn`: what a class of the repository's has from a library. */
-  | { kind: "plain"; isOwn?: boolean }
+  /** Traced to something of no interest, such as a number. With an `heir`, what that class of the repository's has from a library. */
+  | { kind: "plain"; heir?: FactOf<"class"> }
   /** It could be anything. `path` is the last names on the way to it, and `limit` says why the search gave up. */
   | { kind: "unknown"; path: string[]; limit?: string; isTypeParameter?: boolean };
 
@@ -70,6 +70,10 @@ export type Guesses = {
   saves: RegExp;
   /** Objects that a framework hands from one function to the next, for them to leave things on. */
   carriers: RegExp;
+  /** Names on the way to a value that a library only keeps for the repository, such as a setting. */
+  keeps: RegExp;
+  /** Calls that give an instance of the one class that they are passed. */
+  resolves: RegExp;
 };
 
 /** What is being followed. The engine knows code; the domain knows what an SDK gives. */
@@ -124,7 +128,6 @@ export type Flow = {
 
 export const UNKNOWN: Value = { kind: "unknown", path: [] };
 export const PLAIN: Value = { kind: "plain" };
-export const OWN: Value = { kind: "plain", isOwn: true };
 
 /** Stands for the values that a search did not get to. */
 export function cutShort(limit: string): Value {
@@ -208,6 +211,8 @@ function keyOf(value: Value): unknown {
       return value.fact;
     case "declared":
       return value.given ? value : value.type;
+    case "plain":
+      return value.heir?.bases ?? value;
     case "unknown":
       return value.limit;
     default:

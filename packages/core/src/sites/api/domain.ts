@@ -2,6 +2,7 @@ import escapeRegExp from "escape-string-regexp";
 import type { Fact } from "../../code/flow/facts/facts.ts";
 import { parentOf, referenceName, unitOf } from "../../code/flow/facts/tree.ts";
 import type { Unit } from "../../code/flow/facts/unit.ts";
+import { mayBeLost } from "../../code/flow/untraced.ts";
 import {
   type Domain,
   type Flow,
@@ -132,9 +133,12 @@ export function apiDomain(flow: Flow, catalog: Catalog, sendsHttp: boolean): Dom
       const isPayload =
         payloadPath && value.path.slice(-payloadPath.length).map(flat).join() === payloadPath.join();
       if (isPayload) return [tracked({ role: "payload", typed: false, doubtful: true })];
-      return value.kind === "unknown" || value.path.some(isTelling)
-        ? injected(catalog, value.path, unitOf(access.fact), isTelling)
-        : undefined;
+      const unit = unitOf(access.fact);
+      if (value.path.some(isTelling) || (value.kind === "unknown" && isTelling(unit.text)))
+        return injected(catalog, value.path, unit, isTelling);
+      // With only the method's spelling to go by, it may still be anything.
+      const guessed = mayBeLost(flow, value) ? injected(catalog, value.path, unit, isTelling) : undefined;
+      return guessed && [...guessed, value];
     },
     received(fn) {
       const types = hasWebhooks ? registeredTypes(reading, fn) : undefined;
@@ -300,7 +304,6 @@ function injected(
     const owner = names.slice(0, at).join();
     const doubtful =
       !isTelling(owner) && !sdk.clients.some((each) => each.length > 1 && flat(owner).includes(flat(each)));
-    if (doubtful && !isTelling(unit.text)) return undefined;
     return [tracked({ role: "sdk", path, unit, sender: { kind: "injected", unit }, typed: false, doubtful })];
   }
   return undefined;

@@ -126,7 +126,7 @@ function leavesThrough(flow: Flow, call: FactOf<"call">): boolean {
   const callees = flow.evaluate(call.callee);
   if (/^(format|format_map|extract)$/.test(name) || callees.some(forwards)) return true;
   const isForeign = callees.some((callee) =>
-    callee.kind === "plain" ? callee.isOwn : isUntraced(callee) && !isRow(flow, callee),
+    callee.kind === "plain" ? callee.heir : isUntraced(callee) && !isRow(flow, callee),
   );
   return (
     isForeign &&

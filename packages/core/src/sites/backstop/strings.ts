@@ -162,7 +162,7 @@ function isExplained({ flow, catalog }: Search, fact: FactOf<"string">): boolean
       .some(
         (callee) =>
           isTracked(callee) ||
-          (callee.kind === "plain" && callee.isOwn) ||
+          (callee.kind === "plain" && callee.heir) ||
           (callee.kind === "outside" && isStored(callee.path)),
       )
   );

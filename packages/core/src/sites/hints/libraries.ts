@@ -18,6 +18,9 @@ export const libraryGuesses: Guesses = {
     /^(parse|loads?|json\w*|get_json|decode\w*|unmarshal\w*|deserialize\w*|read(Valid\w+)?Body|use[A-Z]\w*|\$?fetch\w*|ref|reactive|defineProps)$/i,
   saves: /^(create|save|insert|update|upsert|sync|build|new)/i,
   carriers: /^(req|request|res|ctx|context|global|globalThis|window|app|fastify|g)$/,
+  keeps:
+    /^(app\w*|current\w*|self|Rails|Fastify\w+|req|[rR]equest|ctx|\w*[cC]ontext\w*|settings|config(uration)?|extensions|(session_|get)?[sS]tate|getStore|LocalProxy|(Open)?Struct)$/,
+  resolves: /^(inject|resolve|get|getAsync|getBean|getInstance)$/,
 };
 
 /** Functions that take an object and the name of a field to read from it. */

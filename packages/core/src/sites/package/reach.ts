@@ -131,6 +131,19 @@ function unitsReached(
         value.kind === "literal" || value.kind === "class" ? unitOf(value.fact).file : [],
       ),
     );
+    // A base class may use what its subclass sets or implements, and so may any file that knows only the base.
+    const bases = gives
+      ? unit.all("class").flatMap((fact) => fact.bases.flatMap((base) => whole.evaluate(base)))
+      : [];
+    for (const { fact } of bases.filter((base) => base.kind === "class")) {
+      const { file } = unitOf(fact);
+      enqueue([
+        file,
+        ...dependentsOf(file).flatMap((source) =>
+          program.holds(source, fact.name ?? "") ? source.file : [],
+        ),
+      ]);
+    }
     if (gives)
       enqueue([...dependentsOf(unit.file).map(({ file }) => file), ...readersOf(whole, unit, holdsWithin)]);
   }

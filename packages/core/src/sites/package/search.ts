@@ -7,14 +7,14 @@ import { parentOf } from "../../code/flow/facts/tree.ts";
 import type { Unit } from "../../code/flow/facts/unit.ts";
 import { holdersOf } from "../../code/flow/members.ts";
 import type { Program, Source } from "../../code/flow/program.ts";
-import { type Flow, isTracked } from "../../code/flow/values.ts";
+import { type Domain, type Flow, isTracked } from "../../code/flow/values.ts";
 import { type Node, withTree } from "../../code/parser.ts";
 import { calleesOf, usesInCall, usesInValue } from "./calls.ts";
 import { heldAmong, lacksDict, packageDomain } from "./domain.ts";
 import { factFinder, keyedUses } from "./keyed.ts";
 import { usesOfImport, usesOfMember, usesOfSettings, usesOfSpy, usesOfTypeKey } from "./names.ts";
 import { packageReach } from "./reach.ts";
-import { untracedUses } from "./untraced.ts";
+import { untracedUses, withLostClients } from "./untraced.ts";
 import { noRule, type PackageSearch, type PackageUse } from "./use.ts";
 
 /** Text that an import of the package has. */
@@ -27,6 +27,8 @@ export function importPattern(tables: ExportTable[]): RegExp {
   return new RegExp(`\\b(?:import|from)\\s[\\w, ]*?\\b(?:${[...tops].join("|")})\\b`);
 }
 
+const placeOf = ({ unit, at }: PackageUse): string => `${unit.file} ${at.start}`;
+
 /** Every place where the code that `runsAgainst` the older release meets a difference of the newer. */
 export async function findUses(
   program: Program,
@@ -35,22 +37,34 @@ export async function findUses(
 ): Promise<PackageUse[]> {
   const { before, after } = releases;
   const imports = importPattern([before, after]);
-  const seeds = program
-    .matching(imports)
-    .filter(({ language, file }) => language.ecosystem === after.ecosystem && runsAgainst(file));
+  const isOwn = ({ language, file }: Source): boolean =>
+    language.ecosystem === after.ecosystem && runsAgainst(file);
+  const seeds = program.matching(imports).filter(isOwn);
   const known = { ...releases, isOneRelease: before === after };
-  const { units, near, flow } = packageReach(
-    program,
-    (self) => packageDomain(self, known, ({ file }) => runsAgainst(file), imports),
-    seeds,
-  );
+  const domainOf = (self: Flow): Domain =>
+    packageDomain(self, known, ({ file }) => runsAgainst(file), imports);
+  const { units, near, flow } = packageReach(program, domainOf, seeds);
   const search = { ...known, flow };
   const uses: PackageUse[] = [];
   for (const unit of units) uses.push(...(await usesIn(search, near, unit, program.sources.get(unit.file))));
-  if (seeds[0] && !known.isOneRelease) uses.push(...untracedUses(search, seeds[0].language, runsAgainst));
-  const distinct = new Map(
-    uses.map((use) => [`${use.unit.file} ${use.at.start} ${use.breach.kind} ${use.breach.says}`, use]),
-  );
+  if (seeds[0] && !known.isOneRelease) {
+    const traced = new Set(uses.map(placeOf));
+    const lost = withLostClients(search, domainOf, isOwn);
+    for (const unit of lost.units) {
+      const guessed = await usesIn(
+        { ...known, flow: lost.flow },
+        lost.flow,
+        unit,
+        program.sources.get(unit.file),
+      );
+      uses.push(...guessed.filter((use) => use.doubt && !traced.has(placeOf(use))));
+    }
+    const listed = new Set(uses.map(placeOf));
+    uses.push(
+      ...untracedUses(search, seeds[0].language, runsAgainst).filter((use) => !listed.has(placeOf(use))),
+    );
+  }
+  const distinct = new Map(uses.map((use) => [`${placeOf(use)} ${use.breach.kind} ${use.breach.says}`, use]));
   return withSafeCopies(search, units, withBorrowedRenames([...distinct.values()]));
 }
 

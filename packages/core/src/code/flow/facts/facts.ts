@@ -76,6 +76,9 @@ type Form =
   | { kind: "block"; body: Fact[]; scoped?: boolean; optional?: boolean }
   | { kind: "other"; parts: Fact[] };
 
+/** The made-up function that gives what a context manager does on entry. */
+export const ENTERS = "#enter";
+
 export type MemberForm = "read" | "subscript" | "accessor" | "destructure";
 
 /** With no name: a spread (`...a`, `**a`), or with `key` a computed one. An `omitted` name is taken out of what is spread. */

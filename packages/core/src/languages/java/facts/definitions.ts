@@ -70,7 +70,7 @@ function fieldsOf(node: Syntax, scope: Scope, marks: string): Members {
     const value: Fact | undefined = setting
       ? { kind: "environment", name: setting, ...spanOf(node) }
       : factIfAt(declarator, "value", scope);
-    const generated = /@(Data|Getter|Value)\b(?!\(")/.test(marks + annotationsOf(node));
+    const generated = /@(lombok\.)?(Data|Getter|Value)\b(?!\(")/.test(marks + annotationsOf(node));
     const accessors = generated
       ? accessorsOf(name, node, `get${name.charAt(0).toUpperCase()}${name.slice(1)}`)
       : [];

@@ -1,4 +1,10 @@
-import type { Fact, FactEntry, Span, TypeFact } from "../../../code/flow/facts/facts.ts";
+import {
+  ENTERS,
+  type Fact,
+  type FactEntry,
+  type Span,
+  type TypeFact,
+} from "../../../code/flow/facts/facts.ts";
 import {
   assign,
   block,
@@ -10,6 +16,7 @@ import {
   keyed,
   list,
   member,
+  named,
   object,
   other,
   removed,
@@ -36,6 +43,8 @@ function pathOf(fact: Fact): string {
   return fact.kind === "member" ? `${pathOf(fact.object)}.${fact.name}` : "?";
 }
 
+export const entering = (manager: Fact): Fact => call(manager, named(manager, ENTERS), [manager]);
+
 function builtin({ span, args, keywords, typeAt }: CallParts, name: string): Fact | undefined {
   const [first, second, third] = args;
   const rest = other(
@@ -43,11 +52,12 @@ function builtin({ span, args, keywords, typeAt }: CallParts, name: string): Fac
     keywords.map(({ value }) => value),
   );
   if (name === "super") return { kind: "self", base: true, ...span };
-  if (name === "dict")
+  if (name === "dict" || name === "SimpleNamespace")
     return args.length === 1 && keywords.length === 0
       ? first
       : object(span, [...args.map((value) => ({ value })), ...keywords]);
   if (!first) return undefined;
+  if (name === "Depends") return entering(call(span, first, [spread(other(span, [rest]))]));
   if (name === "getattr" && second) return either(keyed(first, second, "accessor"), third);
   if (name === "setattr" && second?.kind === "string" && third)
     return assign(keyed(first, second, "accessor"), third);

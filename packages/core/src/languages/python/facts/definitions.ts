@@ -29,8 +29,8 @@ export type Scope = {
 const words: TypeWords = {
   lists:
     /^(list|set|frozenset|dict|Dict|List|Set|Sequence|Mapping|(Async)?Itera(ble|tor)|Collection|ListObject|SearchResultObject|QuerySet)$/,
-  wrappers:
-    /^(Optional|Union|Awaitable|Final|ClassVar|type|Type|Annotated|(Not)?Required|Mapped|(Async)?Generator)$/,
+  wrappers: /^(Optional|Union|Awaitable|Final|ClassVar|type|Type|(Not)?Required|Mapped|(Async)?Generator)$/,
+  marked: /^Annotated$/,
   tuples: /^[Tt]uple$/,
   scalars: /^(str|int|float|bool|bytes|None|Literal|Decimal|datetime)$/,
   vague: /^(Any|object|[Tt]uple|Callable|Coroutine|Self|TypeAlias)$/,
@@ -43,6 +43,13 @@ export function typeOf(node: Syntax | undefined): TypeFact {
     const [first = "", ...rest] = dotted.split(".");
     return rest.reduce((of, name) => member(of, name, span), named(span, first));
   });
+}
+
+/** A type that is assigned to a name: `Client = Annotated[Shop, …]`. */
+export function aliasOf(node: Syntax | undefined): Fact | undefined {
+  const isType =
+    node?.type === "subscript" && /^(\w+\.)?(Annotated|Optional|Union)$/.test(textOf(node, "value"));
+  return isType ? { kind: "type", type: typeOf(node), ...spanOf(node) } : undefined;
 }
 
 function parametersOf(list: Syntax | undefined, scope: Scope): Parameter[] {

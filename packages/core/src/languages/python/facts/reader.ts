@@ -39,8 +39,8 @@ import {
   textOf,
   withKeywords,
 } from "../../fact-forms.ts";
-import { idiom } from "./calls.ts";
-import { definitionRules, type Scope, typeOf } from "./definitions.ts";
+import { entering, idiom } from "./calls.ts";
+import { aliasOf, definitionRules, type Scope, typeOf } from "./definitions.ts";
 import { matchOf } from "./patterns.ts";
 
 const PATTERNS = ["pattern_list", "tuple_pattern", "list_pattern", "tuple", "list"];
@@ -156,7 +156,10 @@ const rules: Rules<Scope> = {
       bind(field(node, "name"), factAt(node, "value", scope), scope),
       factAt(node, "name", scope),
     ]),
-  as_pattern: (node, scope) => bind(field(node, "alias"), inner(node, scope), scope),
+  as_pattern(node, scope) {
+    const value = inner(node, scope);
+    return bind(field(node, "alias"), node.parent?.type === "with_item" ? entering(value) : value, scope);
+  },
   boolean_operator: (node, scope) =>
     binary(spanOf(node), textOf(node, "operator"), factAt(node, "left", scope), factAt(node, "right", scope)),
 
@@ -210,6 +213,8 @@ const rules: Rules<Scope> = {
     if (right?.type === "assignment") {
       return block(spanOf(node), [scope.read(right, scope), bind(left, factAt(right, "left", scope), scope)]);
     }
+    const alias = aliasOf(right);
+    if (alias) return block(spanOf(node), [scope.read(right, scope), bind(left, alias, scope)]);
     const bound = bind(left, scope.read(right, scope), scope);
     return bound.kind === "assign" && type
       ? { ...bound, value: right ? bound.value : undefined, type: typeOf(type) }
