@@ -102,3 +102,26 @@ test("a type parameter has the types of its bound", async () => {
     export const end = async <O extends Options>(o: O) => (await o.client.subscriptions.retrieve(id)).«current_period_end»;`;
   expect((await expectSites(repository(code))).sites).toMatchObject([{ typed: true }]);
 });
+
+describe("a client that is lost on its way", () => {
+  const read = (client: string, mark: string) => `(await ${client}.invoices.retrieve(id)).${mark};`;
+  sitesTable({
+    "is a doubt in a file that never names the API": {
+      "a.ts": `export const route = async (c) => ${read('c.get("kept")', "‹paid›")}`,
+      "b.ts": `import { settings } from "web"; ${read("settings.KEPT", "‹paid›")}`,
+    },
+    "is not another library's own, a database or a key": {
+      "a.ts": `import { Rival } from "rival"; ${read("new Rival()", "paid")}`,
+      "b.ts": `export const route = async (ctx) => ${read("ctx.db", "paid")}`,
+      "c.ts": `export const route = async (data) => (await data["invoices"].retrieve(id)).paid;`,
+    },
+    "is not proven by the name of a local variable": {
+      "a.ts": `import { stripe } from "./lib/stripe"; export async function before(ctx) { ctx.it = ${FRESH}; }`,
+      "b.ts": `import { load } from "other"; const ctx = load(); ctx.it.${UNSURE};`,
+    },
+    "is not proven where other code leaves another value": {
+      "a.ts": `import { stripe } from "./lib/stripe"; export async function before(req) { req.it = ${FRESH}; }`,
+      "b.ts": `import { load } from "other"; export const route = (req) => { req.it = load(); req.it.${UNSURE}; };`,
+    },
+  });
+});

@@ -84,6 +84,19 @@ const TYPESCRIPT = {
     "const go = Lib.go.bind(null, {}); go(VALUE);",
   ],
   "a function's arguments": ["exports.go = function () {\n«arguments[0]»\n};", "Lib.go(VALUE);"],
+  "a container of services": [
+    "exports.S = class { get() { return VALUE; } };",
+    "«container.resolve(Lib.S).get()»\n⟦db.get(Lib.S, 1).get()⟧",
+  ],
+  "a class that makes itself": [
+    "exports.S = class { constructor(it) {\n«it»\n} static make() { return new this(VALUE); } };",
+    "",
+  ],
+  "a subclass's field": [
+    "exports.B = class B { go() {\n«this.it»\n} };",
+    "class S extends Lib.B { it = VALUE; }",
+  ],
+  "a map with a written key": ["exports.all = new Map([[key, VALUE]]);", '«Lib.all["a"]»'],
   "a default that no call replaces": ["exports.go = function (it = VALUE) {\n‹it›\n};", ""],
 };
 
@@ -139,3 +152,25 @@ test.for([0, 500])(
     expect(sites.map((site) => site.split(" ")[0]).sort()).toEqual(expected.sort());
   },
 );
+
+test("a request that is spelled on a lost value is a doubt, unless that is another library's or a row", async () => {
+  const calls = {
+    "context.js": 'export const route = (c) => c.get("kept").tables.query("a");',
+    "named.js":
+      "export const job = (acmeClient, other) => [\nacmeClient.createThing({}),\nother.createThing({})];",
+    "other.js": 'import { Rival } from "rival";\nnew Rival().tables.query("a");',
+    "row.js": 'export const route = (ctx) => ctx.db.tables.query("a");',
+    "setting.js": 'import { settings } from "web";\nsettings.KEPT.tables.query("a");',
+  };
+  const { sites, after } = await packageRun(
+    { npm },
+    {
+      "package.json": '{ "dependencies": { "acme": "1.0.0" } }',
+      "app.js": 'import { Acme } from "acme";',
+      ...calls,
+    },
+    { provider: "npm:acme" },
+  );
+  expect(sites).toEqual(["context.js:1 uncertain", "named.js:2 uncertain", "setting.js:2 uncertain"]);
+  expect(after).toEqual({});
+});

@@ -144,3 +144,7 @@ export function createCatalog(apiShapes: ApiShapes, usage: Usage): Catalog {
 export function respellsFields(language: string): boolean {
   return language === "go" || language === "java";
 }
+
+export function withoutFiller(path: string[], sdk: Sdk): string[] {
+  return path.filter((name) => name !== "" && !sdk.filler?.includes(name));
+}

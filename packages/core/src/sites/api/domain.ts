@@ -2,7 +2,6 @@ import escapeRegExp from "escape-string-regexp";
 import type { Fact } from "../../code/flow/facts/facts.ts";
 import { parentOf, referenceName, unitOf } from "../../code/flow/facts/tree.ts";
 import type { Unit } from "../../code/flow/facts/unit.ts";
-import { mayBeLost } from "../../code/flow/untraced.ts";
 import {
   type Domain,
   type Flow,
@@ -16,7 +15,7 @@ import type { Sdk } from "../../providers/usage.ts";
 import { memoized } from "../../run/collections.ts";
 import { libraryGuesses } from "../hints/libraries.ts";
 import { flat, loose } from "../spelling.ts";
-import { type Catalog, own } from "./catalog.ts";
+import { type Catalog, own, withoutFiller } from "./catalog.ts";
 import {
   apiObjectOf,
   dataElement,
@@ -29,6 +28,7 @@ import {
 import { typesAt } from "./event-types.ts";
 import { handledTypes, registeredTypes } from "./handlers.ts";
 import { httpRequests } from "./http.ts";
+import { onUntracedClient } from "./injected.ts";
 import {
   type ApiValue,
   type ApiValueOf,
@@ -133,12 +133,7 @@ export function apiDomain(flow: Flow, catalog: Catalog, sendsHttp: boolean): Dom
       const isPayload =
         payloadPath && value.path.slice(-payloadPath.length).map(flat).join() === payloadPath.join();
       if (isPayload) return [tracked({ role: "payload", typed: false, doubtful: true })];
-      const unit = unitOf(access.fact);
-      if (value.path.some(isTelling) || (value.kind === "unknown" && isTelling(unit.text)))
-        return injected(catalog, value.path, unit, isTelling);
-      // With only the method's spelling to go by, it may still be anything.
-      const guessed = mayBeLost(flow, value) ? injected(catalog, value.path, unit, isTelling) : undefined;
-      return guessed && [...guessed, value];
+      return onUntracedClient(flow, catalog, value, access.fact);
     },
     received(fn) {
       const types = hasWebhooks ? registeredTypes(reading, fn) : undefined;
@@ -152,10 +147,6 @@ export function apiDomain(flow: Flow, catalog: Catalog, sendsHttp: boolean): Dom
 /** Whether a compiler holds this file to the SDK's types. */
 function isChecked({ file, language }: Unit): boolean {
   return language.name === "go" || language.name === "java" || /\.[cm]?tsx?$/i.test(file);
-}
-
-function withoutFiller(path: string[], sdk: Sdk): string[] {
-  return path.filter((name) => name !== "" && !sdk.filler?.includes(name));
 }
 
 function isClientPath(path: string[], sdk: Sdk): boolean {
@@ -278,35 +269,6 @@ function wrappedResult(catalog: Catalog, callee: string[], call: Fact): Value[] 
   if (!name) return undefined;
   const provenance = responseTo(call, { kind: "injected", unit });
   return dataValues(catalog, { kind: "object", name }, provenance, { typed: false });
-}
-
-/** `context.shop.orders.pay`: a method of the API, on a client that cannot be traced. */
-function injected(
-  catalog: Catalog,
-  names: string[],
-  unit: Unit,
-  isTelling: (name: string) => boolean,
-): Value[] | undefined {
-  const sdk = catalog.sdkOf(unit);
-  if (!sdk || names.length < 3) return undefined;
-  for (let at = 1; at < names.length - 1; at += 1) {
-    const path = withoutFiller(names.slice(at), sdk);
-    const spelled = flat(path.join(""));
-    // Exactly as the client spells it: a database's `subscription.create` is no `subscriptions.create`.
-    const resource = flat(path.slice(0, -1).join(""));
-    const isMethod = catalog
-      .methodsAt(path, sdk)
-      .some(
-        ({ name }) =>
-          flat(name) === spelled || (sdk.methodNames && flat(name.replace(/\w+$/, "")) === resource),
-      );
-    if (!isMethod && !sdk.webhooks?.constructors?.some((each) => flat(each) === spelled)) continue;
-    const owner = names.slice(0, at).join();
-    const doubtful =
-      !isTelling(owner) && !sdk.clients.some((each) => each.length > 1 && flat(owner).includes(flat(each)));
-    return [tracked({ role: "sdk", path, unit, sender: { kind: "injected", unit }, typed: false, doubtful })];
-  }
-  return undefined;
 }
 
 function replies(flow: Flow, catalog: Catalog, callee: Untraced, call: FramedCall): Value[] | undefined {

@@ -243,3 +243,40 @@ stripe.StripeClient(key, stripe_version="2024-04-10").subscriptions.retrieve(id)
       "2024-04-10 pin literal",
     ],
   }));
+
+describe("values that are handed on", () =>
+  sites({
+    "by a dependency": `
+def load():
+    yield stripe.Invoice.retrieve(id)
+Bill = Annotated[stripe.Invoice, Depends(load)]
+def view(one: Bill, two: Annotated[stripe.Invoice, Depends(load)], three=Depends(load), own=Depends(other)):
+    print(one.«paid», two.«paid», three.‹paid›, own.paid)`,
+    "by a context manager": `
+@contextmanager
+def opened():
+    yield stripe.Invoice.retrieve(id)
+class Holder:
+    async def __aenter__(self):
+        return stripe.Invoice.retrieve(id)
+async def main():
+    with opened() as one, open(path) as file:
+        print(one.«paid», file.paid)
+    async with Holder() as two:
+        print(two.«paid»)`,
+    "by a class that makes itself": `
+class Holder:
+    def __init__(self, it):
+        print(it.«paid»)
+    @classmethod
+    def make(cls):
+        return cls(stripe.Invoice.retrieve(id))`,
+    "by a model's method": `
+from django.db import models
+class Team(models.Model):
+    def remote(self):
+        return stripe.Invoice.retrieve(id)
+team = Team.objects.get(pk=1)
+print(team.remote().‹paid›, team.paid, team.last.paid)`,
+    "in a namespace": "print(SimpleNamespace(it=stripe.Invoice.retrieve(id)).it.«paid»)",
+  }));

@@ -190,3 +190,12 @@ describe("versions", () =>
       "2024-04-10 pin literal",
     ],
   }));
+
+describe("a model", () =>
+  sites({
+    "gives what its method returns": `
+class Team < ApplicationRecord
+  def remote = Stripe::Invoice.retrieve(id)
+end
+puts Team.find(1).remote.‹paid›, Team.find(1).last.paid`,
+  }));

@@ -12,9 +12,10 @@ import { type Node, withTree } from "../../code/parser.ts";
 import { calleesOf, usesInCall, usesInValue } from "./calls.ts";
 import { heldAmong, lacksDict, packageDomain } from "./domain.ts";
 import { factFinder, keyedUses } from "./keyed.ts";
+import { withLostClients } from "./lost-clients.ts";
 import { usesOfImport, usesOfMember, usesOfSettings, usesOfSpy, usesOfTypeKey } from "./names.ts";
 import { packageReach } from "./reach.ts";
-import { untracedUses, withLostClients } from "./untraced.ts";
+import { untracedUses } from "./untraced.ts";
 import { noRule, type PackageSearch, type PackageUse } from "./use.ts";
 
 /** Text that an import of the package has. */
