@@ -1,4 +1,5 @@
 import type { Fact, TypeFact } from "../code/flow/facts/facts.ts";
+import { referenceName } from "../code/flow/facts/tree.ts";
 
 /** A language's own type names, each matched against the last part of a dotted name. */
 export type TypeWords = {
@@ -6,7 +7,7 @@ export type TypeWords = {
   lists: RegExp;
   /** Any of their arguments: `Optional`, `Union`, `Awaitable`. */
   wrappers: RegExp;
-  /** Their first argument alone. */
+  /** Their first argument is the type, and the others are notes on it. */
   marked?: RegExp;
   tuples?: RegExp;
   scalars: RegExp;
@@ -25,6 +26,13 @@ const CLOSERS = new Map([
 
 function isPlain(type: TypeFact): boolean {
   return type.kind === "union" ? type.of.every(isPlain) : type.kind === "scalar" || type.kind === "any";
+}
+
+/** In `Annotated[dict, Depends(load)]`, the note says more than the type. */
+function markedType([type = ANY, note]: TypeFact[]): TypeFact {
+  const isMade = type.kind === "any" && note?.kind === "named" && referenceName(note.name) === "Depends";
+  const [maker] = (isMade && note.args) || [];
+  return maker?.kind === "named" ? { kind: "of-value", value: maker.name, called: true } : type;
 }
 
 /** Types are read from their text, because half of them stand in strings and comments. */
@@ -46,7 +54,7 @@ export function writtenType(text: string, words: TypeWords, nameOf: (dotted: str
   const applied = (name: string, args: TypeFact[]): TypeFact => {
     const last = name.split(/[.\\:]/).at(-1) ?? "";
     if (words.wrappers.test(last) && args.length > 0) return { kind: "union", of: args };
-    if (words.marked?.test(last)) return args[0] ?? ANY;
+    if (words.marked?.test(last)) return markedType(args);
     if (words.tuples?.test(last) && args.length > 0) return { kind: "tuple", of: args };
     if (words.lists.test(last)) {
       const of = args.at(-1) ?? ANY;

@@ -83,6 +83,16 @@ describe("no limit drops a value:", () => {
     const { sites } = await expectSites(repository(row));
     expect(sites[0]?.reason).toContain(limit);
   });
+
+  test("a file in which every question is long gets short ones in the end", async () => {
+    const calls = (at) => `f${at + 1}(it) || `.repeat(12);
+    const helpers = [0, 1, 2, 3, 4].map((at) => `const f${at} = (it) => ${calls(at)} it;`).join("\n");
+    const reads = "f0(order).‹paid›;\n".repeat(40);
+    const { sites } = await expectSites(
+      repository(`${helpers} const f5 = (it) => it; const order = ${FRESH};\n${reads}`),
+    );
+    expect(sites.at(-1)?.reason).toContain("its file's values");
+  });
 });
 
 describe.each(["legacy", "conversion", "dbRow", "invoice", "x"])("the name `%s` decides nothing", (name) => {
@@ -103,7 +113,7 @@ test("a type parameter has the types of its bound", async () => {
   expect((await expectSites(repository(code))).sites).toMatchObject([{ typed: true }]);
 });
 
-describe("a client that is lost on its way", () => {
+describe("a value that is lost on its way", () => {
   const read = (client: string, mark: string) => `(await ${client}.invoices.retrieve(id)).${mark};`;
   sitesTable({
     "is a doubt in a file that never names the API": {
@@ -119,6 +129,11 @@ describe("a client that is lost on its way", () => {
       "a.ts": `import { stripe } from "./lib/stripe"; export async function before(ctx) { ctx.it = ${FRESH}; }`,
       "b.ts": `import { load } from "other"; const ctx = load(); ctx.it.${UNSURE};`,
     },
+    "is not proven by the name of a request's property": {
+      "a.ts": `import { stripe } from "./lib/stripe"; export async function before(req) { req.it = ${FRESH}; }`,
+      "b.ts": `export const keep = (key) => (req) => { req[key] = recall(); }; export const route = (req) => req.it.${UNSURE};`,
+    },
+    "is not a user's own rows": { "a.ts": `export const route = async (req) => ${read("req.user", "paid")}` },
     "is not proven where other code leaves another value": {
       "a.ts": `import { stripe } from "./lib/stripe"; export async function before(req) { req.it = ${FRESH}; }`,
       "b.ts": `import { load } from "other"; export const route = (req) => { req.it = load(); req.it.${UNSURE}; };`,

@@ -11,27 +11,27 @@ const TYPESCRIPT = {
   "a class's field": ["export class S { it = VALUE; own = {}; }", "«new Lib.S().it»\n⟦new Lib.S().own⟧"],
   "a prototype's method": [
     "function S() {} S.prototype.get = function () { return VALUE; }; S.prototype.own = () => ({}); module.exports = S;",
-    "«new Lib().get()»\n⟦new Lib().own()⟧",
+    "‹new Lib().get()›\n⟦new Lib().own()⟧",
   ],
   "a literal prototype": [
     "var S = function () {}; S.prototype = { get() { return VALUE; } }; module.exports = S;",
-    "«new Lib().get()»",
+    "‹new Lib().get()›",
   ],
   "what is assigned to a prototype": [
-    "function S() {} Object.assign(S.prototype, { go(it) {\n«it»\n} }); module.exports = S;",
+    "function S() {} Object.assign(S.prototype, { go(it) {\n‹it›\n} }); module.exports = S;",
     "new Lib().go(VALUE);",
   ],
   "a constructor function's field": [
     "function S(it) { if (!(this instanceof S)) return new S(it); var self = this; self.it = it; } module.exports = S;",
-    "«new Lib(VALUE).it»",
+    "‹new Lib(VALUE).it›",
   ],
   "a base that util.inherits names": [
     "function B() { this.it = VALUE; } function S() { B.call(this); } util.inherits(S, B); module.exports = S;",
-    "«new Lib().it»",
+    "‹new Lib().it›",
   ],
   "a base that Object.create names": [
     "function B() {} B.prototype.get = function () { return VALUE; }; function S() {} S.prototype = Object.create(B.prototype); module.exports = S;",
-    "class T extends Lib { go() {\n«this.get()»\n} }",
+    "class T extends Lib { go() {\n‹this.get()›\n} }",
   ],
   "a factory that also uses this": [
     "module.exports = function Make() { log(this); return { it: VALUE }; };",
@@ -39,18 +39,28 @@ const TYPESCRIPT = {
   ],
   "a literal's base": [
     "const base = { get() { return VALUE; } }; module.exports = Object.create(base);",
-    "«Lib.get()»",
+    "‹Lib.get()›",
   ],
-  "a defined property": ['Object.defineProperty(exports, "it", { get() { return VALUE; } });', "«Lib.it»"],
+  "a defined property": ['Object.defineProperty(exports, "it", { get() { return VALUE; } });', "‹Lib.it›"],
   "what is merged into exports": [
     "Object.assign(module.exports, { it: VALUE, own: {} });",
     "«Lib.it»\n⟦Lib.own⟧",
   ],
   "another name for exports": ["var api = (module.exports = {}); api.it = VALUE;", "‹Lib.it›"],
-  "a module's own exports": ["exports.it = VALUE;\n«module.exports.it»", ""],
+  "a module's own exports": ["exports.it = VALUE;\n‹module.exports.it›", ""],
   "a namespace": [
     "export namespace N { export const it = VALUE; export const own = {}; }",
     "«Lib.N.it»\n⟦Lib.N.own⟧",
+  ],
+  "a class that follows its namespace": [
+    "export namespace S { export interface Options {} } export class S { get() { return VALUE; } }",
+    "«new Lib.S().get()»",
+  ],
+  "a compiled import": ["exports.get = () => VALUE;", "«(await (0, Lib.get)())»"],
+  "a method that is called bind": ["exports.query = { bind: (it) => it };", "«Lib.query.bind(VALUE)»"],
+  "a constructor function that is called back": [
+    "module.exports = function S(it) { this.n = 1;\n«it»\n};",
+    "[VALUE].forEach(Lib);",
   ],
   "a function that a namespace adds to": [
     "export function get() { return VALUE; } export namespace get { export const size = 1; }",
@@ -69,11 +79,11 @@ const TYPESCRIPT = {
     "‹new Lib.S({ it: VALUE }).it›",
   ],
   "a framework's object": [
-    "exports.route = (req) => {\n«req.app.locals.kept»\n⟦req.app.locals.own⟧\n};",
+    "exports.route = (req) => {\n‹req.app.locals.kept›\n⟦req.app.locals.own⟧\n};",
     "app.locals.kept = VALUE;",
   ],
   "a global": ["‹shared›", "global.shared = VALUE;"],
-  "a proxy": ["module.exports = new Proxy({}, { get: (_, key) => VALUE[key] });", "«Lib»"],
+  "a proxy": ["module.exports = new Proxy({}, { get: (_, key) => VALUE[key] });", "‹Lib›"],
   "a bound function": ["function get() { return VALUE; } exports.get = get.bind(null);", "«Lib.get()»"],
   "an argument that is bound": [
     "exports.go = function (it, own) {\n‹it›\n};",
@@ -86,10 +96,10 @@ const TYPESCRIPT = {
   "a function's arguments": ["exports.go = function () {\n«arguments[0]»\n};", "Lib.go(VALUE);"],
   "a container of services": [
     "exports.S = class { get() { return VALUE; } };",
-    "«container.resolve(Lib.S).get()»\n⟦db.get(Lib.S, 1).get()⟧",
+    "‹container.resolve(Lib.S).get()›\n⟦db.get(Lib.S, 1).get()⟧",
   ],
   "a class that makes itself": [
-    "exports.S = class { constructor(it) {\n«it»\n} static make() { return new this(VALUE); } };",
+    "exports.S = class { constructor(it) {\n‹it›\n} static make() { return new this(VALUE); } };",
     "",
   ],
   "a subclass's field": [

@@ -1,6 +1,7 @@
 import { EMITS, HANDS_ON, LISTENS, VISITS } from "./builtins.ts";
 import { frameFor, isBinding } from "./calls.ts";
 import { ownerOf } from "./classes.ts";
+import { holdsData } from "./escapes.ts";
 import type { Fact, FactOf } from "./facts/facts.ts";
 import { parameterAt, usesOfVariable, type Variable } from "./facts/scopes.ts";
 import { enclosingFact, parentOf, referenceName, unitOf } from "./facts/tree.ts";
@@ -8,6 +9,7 @@ import { elementValues, memberValues } from "./members.ts";
 import { holdsWord } from "./program.ts";
 import { missedReferences, referencesTo } from "./references.ts";
 import { settlesValue, typeValues, withType } from "./types.ts";
+import { isSelf } from "./uses/trail.ts";
 import {
   carries,
   type Flow,
@@ -55,7 +57,7 @@ function argumentValues(flow: Flow, fn: Fn, index: number, args: Frame["args"]):
   const called = referenceName(args.fact.callee);
   const through = unitOf(fn).language.name === "typescript" && fn.name !== called ? called : undefined;
   if (through === "apply") return elementValues(flow, args.fact.args.slice(1).flatMap(of), index);
-  const written = through === "call" || through === "bind" ? args.fact.args.slice(1) : args.fact.args;
+  const written = through === "call" ? args.fact.args.slice(1) : args.fact.args;
   const keywords = written.find((arg) => arg.kind === "object" && arg.keywords);
   const positional = written.filter((arg) => arg !== keywords);
   if (parameter.rest === "keywords") return keywords ? of(keywords) : [];
@@ -104,13 +106,18 @@ function passedValues(flow: Flow, fn: Fn, index: number): Value[] {
   const calls = [...callsOf(flow, fn), ...callsByDecorators(flow, fn, index)];
   const { initial } = fn.parameters[index] ?? {};
   const called = [
-    ...calls.flatMap((call) => argumentValues(flow, fn, index, call)),
+    ...calls.flatMap((call) => {
+      const values = argumentValues(flow, fn, index, call);
+      // A base or a subclass that says `cls(…)` too is not found.
+      const isNameless = fn.role === "constructor" && isSelf(call.fact.callee);
+      return isNameless && holdsData(flow, values) ? [...values, UNKNOWN] : values;
+    }),
     ...boundValues(flow, fn, index, calls),
     ...missedReferences(flow, subjectOf(flow, fn)),
     // With no call to go by, the default is all that is known.
-    ...(calls.length === 0 && initial ? [...flow.evaluate(initial).filter(carries), UNKNOWN] : []),
+    ...(calls.length === 0 && initial ? [...flow.evaluate(initial).filter(mayHoldMore), UNKNOWN] : []),
   ];
-  if (fn.role === "constructor") return called;
+  if (fn.role === "constructor" && !ownerOf(flow, fn)?.isLoose) return called;
   const calledBack = usagesOf(flow, fn).flatMap((fact) => {
     const call = parentOf(fact);
     return call?.kind === "call" && call.callee !== fact ? callbackValues(flow, fn, index, call, fact) : [];
@@ -118,15 +125,22 @@ function passedValues(flow: Flow, fn: Fn, index: number): Value[] {
   return [...called, ...calledBack];
 }
 
+function mayHoldMore(value: Value): boolean {
+  return value.kind === "literal"
+    ? /^(object|list)$/.test(value.fact.kind)
+    : value.kind === "class" || carries(value);
+}
+
 /** Arguments that are bound in advance shift those of some later calls, and it is not known of which. */
 function boundValues(flow: Flow, fn: Fn, index: number, calls: FramedCall[]): Value[] {
   return usagesOf(flow, fn).flatMap((fact) => {
     const call = parentOf(fact);
-    if (call?.kind !== "call" || call.callee !== fact || !isBinding(call) || call.args.length < 2) return [];
+    if (call?.kind !== "call" || call.callee !== fact || !isBinding(flow, call) || call.args.length < 2)
+      return [];
     const shifted = index - (call.args.length - 1);
     const values =
       shifted < 0
-        ? argumentValues(flow, fn, index, { fact: call, frame: undefined })
+        ? argumentValues(flow, fn, index, { fact: { ...call, args: call.args.slice(1) }, frame: undefined })
         : calls.flatMap((later) => argumentValues(flow, fn, shifted, later));
     return [...values, UNKNOWN];
   });

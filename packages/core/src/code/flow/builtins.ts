@@ -1,5 +1,6 @@
 import { invoke } from "./calls.ts";
 import { classMember } from "./classes.ts";
+import { holdsData } from "./escapes.ts";
 import { isAddition } from "./facts/additions.ts";
 import { ENTERS, type Fact, type FactOf } from "./facts/facts.ts";
 import { parameterAt, usesOfVariable } from "./facts/scopes.ts";
@@ -119,9 +120,9 @@ export function resultOf(
   return call && args.length > 0 ? functionResult(flow, name, call, of) : undefined;
 }
 
-/** What Python's `with` gives: what a generator yields, or what a class's method for that returns. */
+/** What Python's `with` gives: a list or what a generator yields, which look alike, or what a class's method for that returns. */
 function entered(flow: Flow, value: Value): Value[] {
-  if (value.kind === "many" || literalFactOf(value, "list")) return elementValues(flow, [value]);
+  if (value.kind === "many" || literalFactOf(value, "list")) return [value, ...elementValues(flow, [value])];
   const methods =
     value.kind === "class"
       ? ["__enter__", "__aenter__"].flatMap((name) => classMember(flow, value, name) ?? [])
@@ -152,7 +153,7 @@ function functionResult(
 ): Value[] | undefined {
   const { callee, args } = call.fact;
   if (name === "create" && spelledPath(callee).join() === "Object,create" && args[0]?.kind !== "null")
-    return of(args[0]);
+    return [...of(args[0]), UNKNOWN];
   const isPlain = [PASSES, FIRST_OF, JOINS_ALL, VALIDATES].some((set) => set.has(name));
   if (!isPlain && !/^(safeParse(Async)?|allSettled|race|any|enumerate|get|values)$/.test(name))
     return undefined;
@@ -200,12 +201,10 @@ function proxied(flow: Flow, target: Value[], handler: Value[]): Value[] {
   const traps = memberValues(flow, handler, "get", undefined).filter((value) =>
     literalFactOf(value, "function"),
   );
-  const handedOut = traps
-    .flatMap((trap) => [
-      ...invoke(flow, trap, [target]),
-      ...readByKeyOf(trap).flatMap((each) => flow.evaluate(each)),
-    ])
-    .filter(isTracked);
+  const read = traps.flatMap(readByKeyOf).flatMap((each) => flow.evaluate(each));
+  const handedOut = [...traps.flatMap((trap) => invoke(flow, trap, [target])), ...read].filter(isTracked);
+  // A trap may answer from the API's data for some keys alone.
+  if (holdsData(flow, read)) return [...handedOut, UNKNOWN];
   return handedOut.length > 0 ? handedOut : target;
 }
 

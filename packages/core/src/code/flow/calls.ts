@@ -27,7 +27,7 @@ const MAX_FRAMED_CALLEES = 8;
 export function callValues(flow: Flow, callees: Value[], call: FramedCall | undefined): Value[] {
   const built = call && builtinResult(flow, callees, call);
   if (built) return built;
-  if (call && isBinding(call.fact) && callees.some((each) => literalFactOf(each, "function")))
+  if (call && isBinding(flow, call.fact, call.frame))
     return call.fact.args.length > 1 ? [...callees, UNKNOWN] : callees;
   const args =
     callees.filter((each) => literalFactOf(each, "function")).length > MAX_FRAMED_CALLEES
@@ -55,9 +55,10 @@ export function callValues(flow: Flow, callees: Value[], call: FramedCall | unde
 }
 
 /** JavaScript's `fn.bind(self, first)`, which gives a function and calls none. */
-export function isBinding(call: FactOf<"call">): boolean {
-  const { callee } = call;
-  return callee.kind === "member" && callee.name === "bind" && unitOf(call).language.name === "typescript";
+export function isBinding(flow: Flow, { callee }: FactOf<"call">, frame?: Frame): boolean {
+  if (callee.kind !== "member" || callee.name !== "bind" || unitOf(callee).language.name !== "typescript")
+    return false;
+  return flow.evaluate(callee.object, frame).some((each) => literalFactOf(each, "function"));
 }
 
 /** A method that a class has from a library or a mixin may hand back what it is given, as a library's function may. */

@@ -183,9 +183,15 @@ export function classMember(flow: Flow, holder: ValueOf<"class">, name: string):
     const below = subclassesOf(flow, holder.fact, name).flatMap((each) => ownMembers(flow, each, name));
     if (below.length > 0) values = valuesOfMembers(flow, below);
   }
-  return values?.map((value) =>
+  const bound = values?.map((value) =>
     value.kind === "literal" && value.fact.kind === "function" ? { ...value, self: holder } : value,
   );
+  return bound && isLoose(flow, holder.fact) ? [...bound, { kind: "unknown", path: [name] }] : bound;
+}
+
+function isLoose(flow: Flow, fact: Class): boolean {
+  if (fact.isLoose || unitOf(fact).language.name !== "typescript") return fact.isLoose === true;
+  return basesOf(flow, fact).some((base) => base.kind === "class" && base.fact.isLoose);
 }
 
 /** The methods that stand in for this one in subclasses. */

@@ -3,7 +3,7 @@ import { callValues } from "./calls.ts";
 import { selfValues } from "./classes.ts";
 import { globalValues, importValues } from "./exports.ts";
 import type { Fact } from "./facts/facts.ts";
-import { parentOf, referenceName } from "./facts/tree.ts";
+import { parentOf, referenceName, unitOf } from "./facts/tree.ts";
 import type { Unit } from "./facts/unit.ts";
 import { elementValues, keyedValues, memberValues } from "./members.ts";
 import type { Program } from "./program.ts";
@@ -27,10 +27,17 @@ import { nameValues } from "./variables.ts";
 const MAX_DEPTH = 220;
 /** The work that one question may cause. Past it the answer is "unknown", which is listed, not dropped. */
 const MAX_STEPS = 60_000;
+/**
+ * In a file such as a bundled library, every question leads everywhere. Once a file's long questions have taken this
+ * many steps, its others must be short.
+ */
+const MAX_FILE_STEPS = 1_500_000;
+const SHORT_STEPS = 200;
 /** A long answer is work too: functions that each call all the others give thousands of values a step. */
 const VALUES_PER_STEP = 8;
 const TOO_DEEP = cutShort(`it passes through more than ${MAX_DEPTH} expressions in a row`);
 const TOO_LONG = cutShort(`following it takes more than ${MAX_STEPS} steps`);
+const TOO_TANGLED = cutShort(`following its file's values takes more than ${MAX_FILE_STEPS} steps`);
 
 /** What a flow has learnt: its answers, and the modules and globals that its domain did not claim. */
 type Learnt = { shared: Map<object, Answer>; unclaimed: { name: string; unit: Unit }[] };
@@ -45,6 +52,8 @@ export function createFlow(
   const provisional: [Map<object, Answer>, object][] = [];
   let depth = 0;
   let steps = 0;
+  let isShort = false;
+  const spent = new Map<Unit, number>();
   let oldestOpen = Number.POSITIVE_INFINITY;
   /** How often a tracked value, or an answer that rests on one, has been met. */
   let meetings = 0;
@@ -58,9 +67,9 @@ export function createFlow(
       return known.values;
     }
     if (depth === 0) steps = 0;
-    if (depth > MAX_DEPTH || ++steps > MAX_STEPS) {
+    if (depth > MAX_DEPTH || ++steps > (isShort ? SHORT_STEPS : MAX_STEPS)) {
       oldestOpen = 0;
-      return [depth > MAX_DEPTH ? TOO_DEEP : TOO_LONG];
+      return [depth > MAX_DEPTH ? TOO_DEEP : isShort ? TOO_TANGLED : TOO_LONG];
     }
     const level = depth++;
     const before = oldestOpen;
@@ -87,6 +96,17 @@ export function createFlow(
     return own.values;
   }
 
+  /** A question from outside, whose work counts against its file. */
+  function asked(fact: Fact, frame: Frame | undefined): Value[] {
+    const before = spent.get(unitOf(fact)) ?? 0;
+    steps = 0;
+    isShort = before > MAX_FILE_STEPS;
+    const values = answer(frame?.answers ?? shared, fact, () => valuesOf(flow, fact, frame));
+    if (steps > SHORT_STEPS) spent.set(unitOf(fact), before + steps);
+    isShort = false;
+    return values;
+  }
+
   const guarded = new Set<object>();
   const given = once(() => domainOf(flow));
   const outside: Domain["outside"] = (name, unit) => {
@@ -108,7 +128,10 @@ export function createFlow(
         ? createFlow(program, nextOf)
         : next;
     },
-    evaluate: (fact, frame) => answer(frame?.answers ?? shared, fact, () => valuesOf(flow, fact, frame)),
+    evaluate: (fact, frame) =>
+      depth === 0
+        ? asked(fact, frame)
+        : answer(frame?.answers ?? shared, fact, () => valuesOf(flow, fact, frame)),
     once: (question, compute) => answer(shared, question, compute),
     guard(subject, compute) {
       if (guarded.has(subject)) return [];

@@ -2,12 +2,11 @@ import escapeRegExp from "escape-string-regexp";
 import { isTestFile } from "../test-files.ts";
 import type { Fact, FactOf } from "./facts/facts.ts";
 import { localUses, parameterAt, usesOfVariable, variableOf } from "./facts/scopes.ts";
-import { enclosingFact, parentOf, referenceName, unitOf } from "./facts/tree.ts";
+import { attach, enclosingFact, parentOf, referenceName, unitOf } from "./facts/tree.ts";
 import type { Unit } from "./facts/unit.ts";
 import { carries, type Flow, isTracked, isUntraced, literalFactOf, type Value } from "./values.ts";
 import { assignedTo, copiedOver } from "./writes.ts";
 
-const ANYTHING: Fact = { kind: "other", parts: [], start: 0, end: 0 };
 /** Decorators and functions that look at a function or wrap it, and give it no caller that does not name it. */
 const WRAPS =
   /^((static|class|abstract)method|(cached_)?property|override|final|wraps|update_wrapper|signature|iscoroutinefunction|(lru_)?cache|(async)?contextmanager|deprecated|retry|on_exception|atomic|transactional|(shared_)?task|freeze)$/i;
@@ -116,5 +115,8 @@ export function setFromOutside(flow: Flow, fact: FactOf<"class">, name: string):
     new RegExp(`@\\w+\\([^;]*?\\)\\s+(\\w+ )*${word}[?!]?\\s*[:;=]`).test(
       unit.text.slice(fact.start, fact.end),
     );
-  return isColumn || isDecorated || copiedOver(fact).length > 0 ? [...written, { value: ANYTHING }] : written;
+  if (!isColumn && !isDecorated && copiedOver(fact).length === 0) return written;
+  const anything: Fact = { kind: "other", parts: [], start: 0, end: 0 };
+  attach(anything, fact, unit);
+  return [...written, { value: anything }];
 }

@@ -84,8 +84,11 @@ function memberOf(flow: Flow, holder: Value, name: string, access: FramedAccess 
       return withLater(classMember(flow, holder, name), [
         flow.domain.isTelling(name) ? unknownAt(name) : { kind: "plain", heir: holder.fact },
       ]);
-    case "module":
-      return withLater(moduleMember(flow, holder, name), [unknownAt(name)]);
+    case "module": {
+      const values = withLater(moduleMember(flow, holder, name), [unknownAt(name)]);
+      // Any file may replace what a module reads from its own `exports`.
+      return holder.specifier === "" ? [...values, unknownAt(name)] : values;
+    }
     case "declared": {
       const fields = holder.type.kind === "record" ? holder.type.fields : [];
       const field = fields.find((each) => each.name === name);
@@ -104,9 +107,7 @@ function memberOf(flow: Flow, holder: Value, name: string, access: FramedAccess 
       ];
     case "many":
       // A map is known only as a collection of its values.
-      return access?.fact.kind === "member" && access.fact.form === "subscript"
-        ? [...holder.of, holder]
-        : [PLAIN];
+      return access?.fact.kind === "member" && access.fact.form === "subscript" ? holder.of : [PLAIN];
     default:
       return [PLAIN];
   }

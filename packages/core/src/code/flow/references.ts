@@ -37,7 +37,8 @@ function references(flow: Flow, subject: Subject): Value[] {
   const found = flow.once(subject.kind === "class" ? subject.members : subject.parameters, () => {
     const facts = new Set<Fact>([subject, ...(subject.kind === "class" ? selfCallsIn(subject) : [])]);
     const progress: Progress = { searched: new Set(), missed: [] };
-    if (subject.kind === "function" && isRegistered(flow, subject)) progress.missed.push(UNKNOWN);
+    if (subject.kind === "function" && (isRegistered(flow, subject) || isOnPrototype(subject)))
+      progress.missed.push(UNKNOWN);
     for (const fact of facts) {
       if (facts.size > MAX_REFERENCES) {
         progress.missed.push(cutShort(`a function on the way is used in more than ${MAX_REFERENCES} places`));
@@ -50,6 +51,11 @@ function references(flow: Flow, subject: Subject): Value[] {
     return [{ kind: "many", of: [...literals, ...progress.missed] }];
   });
   return found.flatMap((value) => (value.kind === "many" ? value.of : value));
+}
+
+function isOnPrototype(fn: Fact): boolean {
+  const owner = parentOf(fn);
+  return owner?.kind === "class" && owner.isLoose === true;
 }
 
 /** Where a class makes an instance without its name: `cls(…)`, `new this(…)`, `new static(…)`. */
@@ -72,6 +78,9 @@ function nextReferences(flow: Flow, subject: Subject, fact: Fact, { searched, mi
       missed.push(cutShort(`\`${name}\` is used in more than ${MAX_FILES} files`));
     const units = sources.slice(0, MAX_FILES).flatMap(({ file }) => flow.program.unit(file) ?? []);
     if (subject.kind === "function" && units.some((each) => passesByName(each, name))) missed.push(UNKNOWN);
+    const isExported =
+      unit.reader.exports === "explicit" && parent?.kind !== "class" && parent?.kind !== "object";
+    if (isExported && unit.references(name).some(isRoundabout)) missed.push(UNKNOWN);
     return units
       .flatMap((each) => each.references(name))
       .filter((each) => !isAssigned(each) && mayBe(flow, each, subject));
@@ -129,6 +138,14 @@ function nextReferences(flow: Flow, subject: Subject, fact: Fact, { searched, mi
     default:
       return [];
   }
+}
+
+/** A file that calls its own export through `exports`, or from a merged namespace, may do so in ways that are not seen. */
+function isRoundabout(fact: Fact): boolean {
+  if (isAssigned(fact) || parentOf(fact)?.kind !== "call") return false;
+  return fact.kind === "name"
+    ? !variableOf(fact)
+    : fact.kind === "member" && referenceName(fact.object) === "exports";
 }
 
 /** `items.map(fn)` and `pMap(items, fn)` give the function's results, and no wrapper of it. */

@@ -1,4 +1,5 @@
 import { callValues } from "./calls.ts";
+import { isAddition } from "./facts/additions.ts";
 import type { TypeFact } from "./facts/facts.ts";
 import { unitOf } from "./facts/tree.ts";
 import { elementValues, memberValues } from "./members.ts";
@@ -31,6 +32,8 @@ export function typeValues(flow: Flow, type: TypeFact, name = ""): Value[] {
           const instances = isTracked(value) ? flow.domain.instances(value, type.name) : [];
           if (instances.length > 0) return instances;
           if (value.kind === "class") return [{ ...value, open: true }];
+          // What a namespace of the same name adds is no part of the type.
+          if (value.kind === "literal" && isAddition(value.fact)) return [];
           const wrapped = type.args?.flatMap((arg) => typeValues(flow, arg)) ?? [];
           if (value.kind === "alias") return withArguments(typeValues(flow, value.type, value.name), wrapped);
           // Another library's wrapper, such as a page or a job, may hold what its argument names.

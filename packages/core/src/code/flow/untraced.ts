@@ -1,8 +1,10 @@
+import { HANDS_ON, VISITS } from "./builtins.ts";
 import { invoke } from "./calls.ts";
 import { membersNamed } from "./classes.ts";
+import { holdsData } from "./escapes.ts";
 import type { Fact } from "./facts/facts.ts";
 import { variableOf } from "./facts/scopes.ts";
-import { receiverOf, referenceName, unitOf } from "./facts/tree.ts";
+import { parentOf, receiverOf, referenceName, unitOf } from "./facts/tree.ts";
 import { elementValues, withSpreads } from "./members.ts";
 import { typeValues } from "./types.ts";
 import {
@@ -40,8 +42,10 @@ export function untracedMember(
   const recognised = flow.domain.recognise(value, access);
   if (recognised) return recognised;
   const left = leftOnCarrier(flow, access.fact);
-  // A session outlives the process, so what it holds may be older than this code.
-  const isSettled = holder.path.at(-1) !== "session" && !isMadeHere(access.fact);
+  // Other code may set the same name in a way that is not seen, and a session outlives the process. So only a client,
+  // or a name that speaks of the domain, is taken at its word.
+  const isSettled =
+    (isTelling || !holdsData(flow, left)) && holder.path.at(-1) !== "session" && !isMadeHere(access.fact);
   if (left.some(carries)) return isSettled ? left : [...left, value];
   // With no type to go by, a telling name still leads to the few classes that have it. That is a guess,
   // so the value may still be anything.
@@ -49,20 +53,25 @@ export function untracedMember(
   return [...named, value];
 }
 
-/** Whether a chain starts at a variable that a call has filled, which may only share its name with what a framework hands on. */
+/** Whether a chain starts at a call's result or a list's item, which only shares its name with a framework's object. */
 function isMadeHere(fact: Fact): boolean {
   const receiver = receiverOf(fact);
   if (receiver) return isMadeHere(receiver);
-  const assignments = (fact.kind === "name" && variableOf(fact)?.assignments) || [];
-  return assignments.some(({ value }) => (value?.kind === "cast" ? value.value : value)?.kind === "call");
+  const variable = fact.kind === "name" ? variableOf(fact) : undefined;
+  const taker = variable?.parameter === undefined ? undefined : parentOf(variable.scope);
+  const method = (taker?.kind === "call" && referenceName(taker.callee)) || "";
+  const values = variable?.assignments.map(({ value }) => (value?.kind === "cast" ? value.value : value));
+  return (
+    HANDS_ON.has(method) ||
+    VISITS.has(method) ||
+    !!values?.some((each) => each?.kind === "call" || each?.kind === "element")
+  );
 }
 
 /** What a function gives whose code the repository does not have. */
 export function untracedResult(flow: Flow, callee: Untraced, call: FramedCall): Value[] {
   const recognised = flow.domain.recognise(callee, call);
   if (recognised) return recognised;
-  const instances = resolved(flow, callee, call);
-  if (instances.length > 0) return instances;
   const typed = call.fact.typeArgs?.flatMap((type) => typeValues(flow, type)) ?? [];
   if (typed.some(carries)) return [...typed, { kind: "wrapper", field: "data", of: typed }];
   // A retry, cache or tracing wrapper gives what its function gives, or a function that does.
@@ -77,7 +86,7 @@ export function untracedResult(flow: Flow, callee: Untraced, call: FramedCall): 
   const mayCache = isCached(callee.path) || (callee.kind === "unknown" && lists.length > 0);
   if (results.length > 0) return [...results, ...lists, ...wrapped, ...(mayCache ? [callee] : [])];
   if (isStored(callee.path)) return [{ kind: "outside", path: callee.path }];
-  const others = [...wrapped, ...handedBack(flow, callee, call)];
+  const others = [...wrapped, ...handedBack(flow, callee, call), ...resolved(flow, callee, call)];
   if (callee.kind === "unknown") return [callee, ...others];
   const isDecoded = decodes.test(callee.path.at(-1) ?? "");
   if (isDecoded && typed.some((value) => !isUntraced(value))) return typed;
@@ -103,7 +112,7 @@ function handedBack(flow: Flow, callee: Untraced, { fact, frame }: FramedCall): 
   return mapTracked([...given, ...items, ...results, ...lists], flow.domain.doubt);
 }
 
-/** What a container of services gives for a class: `inject(Billing)`. */
+/** What a container of services gives for a class, as in `inject(Billing)`, unless it is set up to give something else. */
 function resolved(flow: Flow, { path }: Untraced, { fact, frame }: FramedCall): Value[] {
   const [wanted, other] = fact.args;
   if (!wanted || other || !flow.domain.guesses.resolves.test(path.at(-1) ?? "")) return [];
@@ -117,6 +126,6 @@ function resolved(flow: Flow, { path }: Untraced, { fact, frame }: FramedCall): 
 /** Whether a value that is traced to nothing may be one that the repository made, and not another library's own. */
 export function mayBeLost({ domain: { guesses } }: Flow, value: Value): boolean {
   if (!isUntraced(value)) return value.kind === "plain" && value.heir !== undefined;
-  if (guesses.isStored(value.path)) return false;
+  if (guesses.isStored(value.path) || guesses.noClient.test(value.path.at(-1) ?? "")) return false;
   return value.kind === "unknown" || value.path.some((name) => guesses.keeps.test(name));
 }

@@ -72,6 +72,8 @@ export type Guesses = {
   carriers: RegExp;
   /** Names on the way to a value that a library only keeps for the repository, such as a setting. */
   keeps: RegExp;
+  /** Names of things that have members like a client's resources, and are none, as a user has `invoices`. */
+  noClient: RegExp;
   /** Calls that give an instance of the one class that they are passed. */
   resolves: RegExp;
 };

@@ -1,5 +1,5 @@
 import type { Fact } from "../../code/flow/facts/facts.ts";
-import { unitOf } from "../../code/flow/facts/tree.ts";
+import { parentOf, unitOf } from "../../code/flow/facts/tree.ts";
 import type { Unit } from "../../code/flow/facts/unit.ts";
 import { mayBeLost } from "../../code/flow/untraced.ts";
 import type { Flow, Untraced, Value } from "../../code/flow/values.ts";
@@ -18,8 +18,9 @@ export function onUntracedClient(
   if (value.path.some(isTelling) || (value.kind === "unknown" && isTelling(unit.text)))
     return injected(catalog, value.path, unit, isTelling);
   // With only the method's spelling to go by, it may still be anything.
-  const guessed = mayBeLost(flow, value) && injected(catalog, value.path, unit, isTelling);
-  return guessed && mayBeOnClient(flow, catalog, member) ? [...guessed, value] : undefined;
+  const mayBeIt = isSpelledOut(member) && mayBeLost(flow, { ...value, path: value.path.slice(0, -2) });
+  const guessed = mayBeIt && injected(catalog, value.path, unit, isTelling);
+  return guessed && namesClient(flow, catalog, unit) ? [...guessed, value] : undefined;
 }
 
 /** `context.shop.orders.pay`: a method of the API, on a client that cannot be traced. */
@@ -52,16 +53,16 @@ function injected(
 }
 
 /** A model's `user.charges.create` is spelled like a request too, so the code must name a client's class somewhere. */
-function mayBeOnClient({ program }: Flow, catalog: Catalog, method: Fact): boolean {
-  const unit = unitOf(method);
+function namesClient({ program }: Flow, catalog: Catalog, unit: Unit): boolean {
   const isMade = (path: string): boolean =>
     /^\*?$/.test(path) || program.holding(path.split(".").at(-1) ?? "", unit.language).length > 0;
-  return isSpelledOut(method) && (catalog.sdkOf(unit)?.clients.some(isMade) ?? false);
+  return catalog.sdkOf(unit)?.clients.some(isMade) ?? false;
 }
 
-/** Not `data["projects"].get`, nor `projects.get` on a variable. */
+/** A call such as `x.projects.get(…)`. Not `data["projects"].get`, nor `projects.get` on a variable. */
 function isSpelledOut(method: Fact): boolean {
-  const holder = method.kind === "member" ? method.object : undefined;
+  const isCalled = parentOf(method)?.kind === "call" || unitOf(method).reader.implicitCalls;
+  const holder = method.kind === "member" && isCalled ? method.object : undefined;
   const resource = holder?.kind === "call" ? holder.callee : holder;
   return resource?.kind === "member" && resource.form === "read";
 }

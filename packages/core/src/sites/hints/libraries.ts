@@ -20,6 +20,8 @@ export const libraryGuesses: Guesses = {
   carriers: /^(req|request|res|ctx|context|global|globalThis|window|app|fastify|g)$/,
   keeps:
     /^(app\w*|current\w*|self|Rails|Fastify\w+|req|[rR]equest|ctx|\w*[cC]ontext\w*|settings|config(uration)?|extensions|(session_|get)?[sS]tate|getStore|LocalProxy|(Open)?Struct)$/,
+  noClient:
+    /^(@|\$|current_?)?(user|account|team|org(anization)?|company|customer|models?|services?|storage|dataSources)$/i,
   resolves: /^(inject|resolve|get|getAsync|getBean|getInstance)$/,
 };
 

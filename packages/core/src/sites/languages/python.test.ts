@@ -252,6 +252,16 @@ def load():
 Bill = Annotated[stripe.Invoice, Depends(load)]
 def view(one: Bill, two: Annotated[stripe.Invoice, Depends(load)], three=Depends(load), own=Depends(other)):
     print(one.«paid», two.«paid», three.‹paid›, own.paid)`,
+    "by a dependency that gives a list or a dict": `
+def many():
+    return [stripe.Invoice.retrieve(id)]
+def one():
+    return stripe.Invoice.retrieve(id)
+def view(named: Annotated[dict, Depends(one)], all=Depends(many)):
+    print(named.«paid», [each.‹paid› for each in all])`,
+    "in a dict with a written key": `
+def show(by: dict[str, stripe.Invoice]):
+    print(by["a"].«paid», by["a"]["metadata"]["paid"])`,
     "by a context manager": `
 @contextmanager
 def opened():
@@ -267,7 +277,7 @@ async def main():
     "by a class that makes itself": `
 class Holder:
     def __init__(self, it):
-        print(it.«paid»)
+        print(it.‹paid›)
     @classmethod
     def make(cls):
         return cls(stripe.Invoice.retrieve(id))`,
@@ -278,5 +288,5 @@ class Team(models.Model):
         return stripe.Invoice.retrieve(id)
 team = Team.objects.get(pk=1)
 print(team.remote().‹paid›, team.paid, team.last.paid)`,
-    "in a namespace": "print(SimpleNamespace(it=stripe.Invoice.retrieve(id)).it.«paid»)",
+    "in a namespace": "print(SimpleNamespace(it=stripe.Invoice.retrieve(id)).it.‹paid›)",
   }));

@@ -89,7 +89,11 @@ function unitsReached(
     holds(fact) ||
     flow
       .evaluate(fact)
-      .some((value) => literalFactOf(value, "object")?.entries.some((entry) => holds(entry.value)));
+      .some(
+        (value) =>
+          literalFactOf(value, "object")?.entries.some((entry) => holds(entry.value)) ||
+          literalFactOf(value, "list")?.items.some(holds),
+      );
 
   for (const [at, next] of queue.entries()) {
     const unit = program.unit(next);
@@ -123,9 +127,18 @@ function unitsReached(
     if (gives || passesOn) offering.set(unit.file, { unit, gives });
     if (gives || isSeed) units.push(unit);
     else if (!passesOn) return;
-    const callees = unit
-      .all("call")
-      .flatMap(({ callee, args }) => (args.some(holdsWithin) ? whole.evaluate(callee) : []));
+    const callees = unit.all("call").flatMap(({ callee, args }) => {
+      // A function that is passed by its name may be called back with the receiver's values or another argument's.
+      const named = args.filter(({ kind }) => kind === "name" || kind === "member");
+      const isGiven = args.some(holdsWithin);
+      const mayCallBack =
+        isGiven || (named.length > 0 && callee.kind === "member" && holdsWithin(callee.object));
+      const functions = mayCallBack ? named.flatMap((arg) => whole.evaluate(arg)) : [];
+      return [
+        ...(isGiven ? whole.evaluate(callee) : []),
+        ...functions.filter((each) => each.kind === "class" || literalFactOf(each, "function")),
+      ];
+    });
     enqueue(
       callees.flatMap((value) =>
         value.kind === "literal" || value.kind === "class" ? unitOf(value.fact).file : [],

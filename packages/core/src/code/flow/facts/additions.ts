@@ -40,7 +40,10 @@ function addThroughCall(call: FactOf<"call">): void {
     )) {
       const given =
         name === "get" ? literal({ kind: "call", callee: value, args: [], start, end }, call) : value;
-      addEntry(first, { name: second.value, at: second, value: given }, call);
+      // A setter, or a later definition, may give it anything else.
+      const right = literal({ kind: "other", parts: [], start, end }, call);
+      const either = literal({ kind: "or", left: given, right, start, end }, call);
+      addEntry(first, { name: second.value, at: second, value: either }, call);
     }
   } else if (second && SETS_KEY.has(callee.name)) {
     const key = first.kind === "string" ? { name: first.value, at: first } : { key: first };

@@ -118,6 +118,8 @@ export type ClassForm = {
   bases: Fact[];
   /** Methods, fields, constants and nested classes, static or not. */
   members: { name: string; value?: Fact; type?: TypeFact }[];
+  /** It is put together by assignments, as on a prototype, so any file may add to it or replace a member. */
+  isLoose?: boolean;
   /** Whatever else its body runs. */
   body?: Fact[];
 };

@@ -52,7 +52,9 @@ function builtin({ span, args, keywords, typeAt }: CallParts, name: string): Fac
     keywords.map(({ value }) => value),
   );
   if (name === "super") return { kind: "self", base: true, ...span };
-  if (name === "dict" || name === "SimpleNamespace")
+  // A namespace cannot be read by key as a copy can, and its fields can be set in many ways, so it proves nothing.
+  if (name === "SimpleNamespace") return object(span, [...keywords, { value: other(span, args) }]);
+  if (name === "dict")
     return args.length === 1 && keywords.length === 0
       ? first
       : object(span, [...args.map((value) => ({ value })), ...keywords]);

@@ -5,8 +5,9 @@ import {
   assign,
   block,
   either,
+  member,
   named,
-  object,
+  other,
   partOfType,
   partsOf,
   scoped,
@@ -56,7 +57,9 @@ export function exportOf(node: Syntax): Fact {
     const fact = read(declaration);
     return block(span, [
       fact,
-      ...declaredBy(fact).map((name) => exported(isDefault ? "default" : name, named(span, name))),
+      ...declaredBy(fact).map((name) =>
+        exported(isDefault ? "default" : name, named({ ...span, start: span.end }, name)),
+      ),
     ]);
   }
   const clause = partOfType(node, "export_clause");
@@ -78,7 +81,7 @@ function declaredBy(declaration: Fact): string[] {
   const names: string[] = [];
   walk(declaration, (fact) => {
     if (fact.kind === "assign" && fact.target.kind === "name") names.push(fact.target.name);
-    return fact.kind === "block";
+    return fact.kind === "block" && !fact.scoped;
   });
   return names.filter((name) => !name.startsWith("#"));
 }
@@ -109,18 +112,24 @@ export function withOwnExports(root: Syntax, statements: Fact[]): Fact[] {
   return [own, ...statements, exported(undefined, named({ start: root.end, end: root.end }, "exports"))];
 }
 
-/** An object of what the namespace exports. It may add to an earlier one, or to a function, of the same name. */
+/** What a namespace exports is added to its name, which an earlier namespace, a function or a type may have too. */
 export function namespaceOf(node: Syntax): Fact {
-  const [name, span] = [field(node, "name"), spanOf(node)];
-  const facts = partsOf(field(node, "body")).flatMap((statement) => {
+  const name = field(node, "name");
+  const body = partsOf(field(node, "body"));
+  if (name?.type !== "identifier") return scoped(node, body.map(read));
+  const added = body.flatMap((statement) => {
     const fact = read(statement);
-    return statement.type === "export_statement" && fact.kind === "block" ? fact.body : fact;
+    if (statement.type !== "export_statement" || fact.kind !== "block") return fact;
+    // A variable that can change is one with its member, which an assignment does not say.
+    const isFixed = !/^(let|var)$/.test(field(statement, "declaration")?.first?.type ?? "");
+    return fact.body.map((each) => {
+      if (each.kind !== "export" || !each.name) return each;
+      const value = isFixed ? each.value : either(each.value, other(each, []));
+      return assign(member(named(each, name.text), each.name, each), value);
+    });
   });
-  const entries = facts.flatMap((fact) =>
-    fact.kind === "export" ? { name: fact.name, value: fact.value } : [],
-  );
-  const body = scoped(node, [...facts.filter(({ kind }) => kind !== "export"), object(span, entries)]);
-  if (name?.type !== "identifier") return body;
-  const mention = (): Fact => named(spanOf(name), name.text);
-  return assign(mention(), either(mention(), body), { declares: "block" });
+  return block(spanOf(node), [
+    assign(named(spanOf(name), name.text), undefined, { declares: "block" }),
+    scoped(node, added),
+  ]);
 }

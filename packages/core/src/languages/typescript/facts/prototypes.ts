@@ -16,7 +16,15 @@ export function withPrototypes(statements: Fact[]): Fact[] {
     const own = parts.get(name) ?? [];
     if (holder.value?.kind === "function" && isConstructor(holder.value, name, own.length > 0)) {
       const members = [{ name: "constructor", value: { ...holder.value, role: "constructor" as const } }];
-      holder.value = { kind: "class", name, bases: [], members, body: [], ...spanOf(holder.value) };
+      holder.value = {
+        kind: "class",
+        name,
+        bases: [],
+        members,
+        body: [],
+        isLoose: true,
+        ...spanOf(holder.value),
+      };
     }
     if (holder.value?.kind !== "class") continue;
     parts.delete(name);
@@ -24,6 +32,7 @@ export function withPrototypes(statements: Fact[]): Fact[] {
       holder.value.members.push(...members);
       holder.value.bases.push(...bases);
       holder.value.body?.push(...body);
+      holder.value.isLoose = true;
       moved.add(statement);
     }
   }

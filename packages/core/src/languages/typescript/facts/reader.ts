@@ -42,7 +42,7 @@ import {
 } from "./modules.ts";
 import { bind, patternKeyOf, stringOf } from "./patterns.ts";
 import { withPrototypes } from "./prototypes.ts";
-import { documentedTypes, typeOf, withShortCasts } from "./types.ts";
+import { documentedTypes, nameOf, typeOf, withShortCasts } from "./types.ts";
 
 export function read(node: Syntax | undefined): Fact {
   return readNode(rules, node, undefined);
@@ -146,6 +146,10 @@ const statements: Rules<undefined> = {
   import_statement: importOf,
   export_statement: exportOf,
   internal_module: namespaceOf,
+  import_alias(node) {
+    const [name, target] = partsOf(node);
+    return bind(name, target && nameOf(target), { declares: "block" });
+  },
   statement_block: (node) => scoped(node, partsOf(node).map(read)),
   ...forEach("lexical_declaration variable_declaration", (node) => {
     const declares = node.type === "lexical_declaration" ? "block" : "function";
@@ -223,7 +227,8 @@ function callOf(node: Syntax): Fact {
   const module = required(target, args, node);
   if (module) return module;
   // The grammar takes `await (a).b` for a call of a function named `await`.
-  if (target?.type === "identifier" && target.text === "await" && args[0]) return args[0];
+  if (target?.type === "identifier" && target.text === "await" && args[0])
+    return args.length > 1 ? block(spanOf(node), args) : args[0];
   const callee = read(target);
   const [name] = args;
   if (callee.kind === "member" && callee.name === "get" && name?.kind === "string") {

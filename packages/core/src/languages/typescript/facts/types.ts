@@ -81,7 +81,7 @@ function boundOf(node: Syntax): TypeFact | undefined {
   return undefined;
 }
 
-function nameOf(node: Syntax): Fact {
+export function nameOf(node: Syntax): Fact {
   if (node.type === "call_expression") return read(node);
   if (!/^(nested_(type_)?identifier|member_expression)$/.test(node.type))
     return named(spanOf(node), node.text);
