@@ -7,7 +7,7 @@ import { moduleName } from "./references.ts";
 import { typeValues } from "./types.ts";
 import { isSelf } from "./uses/trail.ts";
 import { type Flow, isTracked, literalFactOf, type Value } from "./values.ts";
-import { readersOf } from "./writes.ts";
+import { filesReading } from "./writes.ts";
 
 /** A name in more files than this counts only in those that the index links to it, or that name its module or class. */
 const MAX_HOLDERS = 12;
@@ -22,7 +22,7 @@ export function handedOnTo(near: Flow, whole: Flow, units: Unit[]): string[] {
   return units.flatMap((unit) => [
     ...callees(near, whole, unit),
     ...users(near, whole, unit),
-    ...readersOf(whole, unit, (value) => holdsData(near, near.evaluate(value))),
+    ...filesReading(whole, unit, (value) => holdsData(near, near.evaluate(value))),
   ]);
 }
 

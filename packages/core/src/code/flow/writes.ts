@@ -15,7 +15,7 @@ type Write = { target: FactOf<"member">; value: Fact };
 
 /** A name that more files than this assign stands for many things, so only the likely files count. */
 const MAX_WRITERS = 8;
-const SETS_GLOBAL = /\bglobal(This)?\.\w+\s*=[^=]/;
+const SETS_GLOBAL = /\bglobal(This)?\.\w+\s*(\?\?|\|\|)?=[^=]/;
 
 function writesIn(unit: Unit | undefined, name: string): Write[] {
   return (unit?.references(name) ?? []).flatMap((target) => {
@@ -50,7 +50,7 @@ function homeOf(holder: Value): Unit | undefined {
   return holder.kind === "class" ? unitOf(holder.fact) : undefined;
 }
 
-function maySeem(flow: Flow, a: Value, b: Value): boolean {
+function mayBeSame(flow: Flow, a: Value, b: Value): boolean {
   if (a.kind === "class" && b.kind === "class")
     return descendsFrom(flow, a.fact, b.fact) || descendsFrom(flow, b.fact, a.fact);
   if (a.kind === "literal" && b.kind === "literal") return a.fact === b.fact;
@@ -64,7 +64,7 @@ export function assignedTo(flow: Flow, holder: Value, name: string): Write[] {
   const isLinked = ({ file }: Source): boolean =>
     file === home.file || flow.program.linkedFrom(file).has(home.file);
   return writesOf(flow, home, name.replace(/^@/, ""), isLinked).filter(({ target }) =>
-    flow.evaluate(target.object).some((each) => maySeem(flow, each, holder)),
+    flow.evaluate(target.object).some((each) => mayBeSame(flow, each, holder)),
   );
 }
 
@@ -127,7 +127,7 @@ export function leftOnGlobal({ program, evaluate }: Flow, { language }: Unit, na
 }
 
 /** The files that may read what a file leaves on other objects than its own, where that value passes a test. */
-export function readersOf(flow: Flow, unit: Unit, isWanted: (value: Fact) => boolean): string[] {
+export function filesReading(flow: Flow, unit: Unit, isWanted: (value: Fact) => boolean): string[] {
   const { program } = flow;
   return unit.all("assign").flatMap(({ target, value }) => {
     if (target.kind !== "member" || target.object.kind === "self" || !value || !isWanted(value)) return [];

@@ -1,10 +1,10 @@
 import { createFlow } from "../../code/flow/engine.ts";
-import type { Fact } from "../../code/flow/facts/facts.ts";
+import type { Fact, FactOf } from "../../code/flow/facts/facts.ts";
 import { unitOf } from "../../code/flow/facts/tree.ts";
 import type { Unit } from "../../code/flow/facts/unit.ts";
 import { type Program, partOf, type Source } from "../../code/flow/program.ts";
 import { carries, type Domain, type Flow, literalFactOf } from "../../code/flow/values.ts";
-import { readersOf } from "../../code/flow/writes.ts";
+import { filesReading } from "../../code/flow/writes.ts";
 import type { Language } from "../../code/language.ts";
 import { append } from "../../run/collections.ts";
 
@@ -127,38 +127,34 @@ function unitsReached(
     if (gives || passesOn) offering.set(unit.file, { unit, gives });
     if (gives || isSeed) units.push(unit);
     else if (!passesOn) return;
-    const callees = unit.all("call").flatMap(({ callee, args }) => {
-      // A function that is passed by its name may be called back with the receiver's values or another argument's.
-      const named = args.filter(({ kind }) => kind === "name" || kind === "member");
-      const isGiven = args.some(holdsWithin);
-      const mayCallBack =
-        isGiven || (named.length > 0 && callee.kind === "member" && holdsWithin(callee.object));
-      const functions = mayCallBack ? named.flatMap((arg) => whole.evaluate(arg)) : [];
-      return [
-        ...(isGiven ? whole.evaluate(callee) : []),
-        ...functions.filter((each) => each.kind === "class" || literalFactOf(each, "function")),
-      ];
+    enqueue(unit.all("call").flatMap(takersOf));
+    if (!gives) return;
+    enqueue([
+      ...unit.all("class").flatMap(({ bases }) => bases.flatMap(usersOfBase)),
+      ...dependentsOf(unit.file).map(({ file }) => file),
+      ...filesReading(whole, unit, holdsWithin),
+    ]);
+  }
+
+  /** The files of a callee that is given the values, and of a function that is passed by name to be called with them. */
+  function takersOf({ callee, args }: FactOf<"call">): string[] {
+    const named = args.filter(({ kind }) => kind === "name" || kind === "member");
+    const isGiven = args.some(holdsWithin);
+    const callsBack = isGiven || (named.length > 0 && callee.kind === "member" && holdsWithin(callee.object));
+    return [...(isGiven ? [callee] : []), ...(callsBack ? named : [])]
+      .flatMap((fact) => whole.evaluate(fact))
+      .flatMap((value) => (value.kind === "class" ? value.fact : (literalFactOf(value, "function") ?? [])))
+      .map((fact) => unitOf(fact).file);
+  }
+
+  /** A base class may use what its subclass sets or implements, and so may any file that knows only the base. */
+  function usersOfBase(base: Fact): string[] {
+    return whole.evaluate(base).flatMap((value) => {
+      if (value.kind !== "class") return [];
+      const { file } = unitOf(value.fact);
+      const naming = dependentsOf(file).filter((source) => program.holds(source, value.fact.name ?? ""));
+      return [file, ...naming.map((source) => source.file)];
     });
-    enqueue(
-      callees.flatMap((value) =>
-        value.kind === "literal" || value.kind === "class" ? unitOf(value.fact).file : [],
-      ),
-    );
-    // A base class may use what its subclass sets or implements, and so may any file that knows only the base.
-    const bases = gives
-      ? unit.all("class").flatMap((fact) => fact.bases.flatMap((base) => whole.evaluate(base)))
-      : [];
-    for (const { fact } of bases.filter((base) => base.kind === "class")) {
-      const { file } = unitOf(fact);
-      enqueue([
-        file,
-        ...dependentsOf(file).flatMap((source) =>
-          program.holds(source, fact.name ?? "") ? source.file : [],
-        ),
-      ]);
-    }
-    if (gives)
-      enqueue([...dependentsOf(unit.file).map(({ file }) => file), ...readersOf(whole, unit, holdsWithin)]);
   }
 }
 

@@ -47,35 +47,23 @@ export async function findUses(
   const { units, near, flow } = packageReach(program, domainOf, seeds);
   const search = { ...known, flow };
   const uses: PackageUse[] = [];
-  for (const unit of units) uses.push(...(await usesIn(search, near, unit, program.sources.get(unit.file))));
+  for (const unit of units) uses.push(...(await usesIn(search, near, unit)));
   if (seeds[0] && !known.isOneRelease) {
-    const traced = new Set(uses.map(placeOf));
+    const addNew = (guessed: PackageUse[]): void => {
+      const places = new Set(uses.map(placeOf));
+      uses.push(...guessed.filter((use) => use.doubt && !places.has(placeOf(use))));
+    };
     const lost = withLostClients(search, domainOf, isOwn);
-    for (const unit of lost.units) {
-      const guessed = await usesIn(
-        { ...known, flow: lost.flow },
-        lost.flow,
-        unit,
-        program.sources.get(unit.file),
-      );
-      uses.push(...guessed.filter((use) => use.doubt && !traced.has(placeOf(use))));
-    }
-    const listed = new Set(uses.map(placeOf));
-    uses.push(
-      ...untracedUses(search, seeds[0].language, runsAgainst).filter((use) => !listed.has(placeOf(use))),
-    );
+    for (const unit of lost.units) addNew(await usesIn({ ...known, flow: lost.flow }, lost.flow, unit));
+    addNew(untracedUses(search, seeds[0].language, runsAgainst));
   }
   const distinct = new Map(uses.map((use) => [`${placeOf(use)} ${use.breach.kind} ${use.breach.says}`, use]));
   return withSafeCopies(search, units, withBorrowedRenames([...distinct.values()]));
 }
 
-async function usesIn(
-  search: PackageSearch,
-  near: Flow,
-  unit: Unit,
-  source: Source | undefined,
-): Promise<PackageUse[]> {
+async function usesIn(search: PackageSearch, near: Flow, unit: Unit): Promise<PackageUse[]> {
   const { ecosystem } = search.after;
+  const source = search.flow.program.sources.get(unit.file);
   const uses = [
     ...unit.all("import").flatMap((fact) => usesOfImport(search, fact)),
     ...unit
