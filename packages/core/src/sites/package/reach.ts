@@ -1,5 +1,6 @@
 import { createFlow } from "../../code/flow/engine.ts";
 import type { Fact, FactOf } from "../../code/flow/facts/facts.ts";
+import { variableOf } from "../../code/flow/facts/scopes.ts";
 import { unitOf } from "../../code/flow/facts/tree.ts";
 import type { Unit } from "../../code/flow/facts/unit.ts";
 import { type Program, partOf, type Source } from "../../code/flow/program.ts";
@@ -138,7 +139,7 @@ function unitsReached(
 
   /** The files of a callee that is given the values, and of a function that is passed by name to be called with them. */
   function takersOf({ callee, args }: FactOf<"call">): string[] {
-    const named = args.filter(({ kind }) => kind === "name" || kind === "member");
+    const named = args.filter(isImported);
     const isGiven = args.some(holdsWithin);
     const callsBack = isGiven || (named.length > 0 && callee.kind === "member" && holdsWithin(callee.object));
     return [...(isGiven ? [callee] : []), ...(callsBack ? named : [])]
@@ -156,6 +157,13 @@ function unitsReached(
       return [file, ...naming.map((source) => source.file)];
     });
   }
+}
+
+/** A name that comes from another file, or a member of one. To follow every argument would parse far more files. */
+function isImported(fact: Fact): boolean {
+  if (fact.kind === "member") return isImported(fact.object);
+  const value = fact.kind === "name" ? variableOf(fact)?.assignments[0]?.value : undefined;
+  return fact.kind === "import" || value?.kind === "import";
 }
 
 /** The names under which a file exports anything of a file that gives the values. */
