@@ -47,6 +47,14 @@ function holdsData(flow: Flow, values: Value[]): boolean {
   return dataIn(flow, values).length > 0;
 }
 
+/** The files of the functions and classes that these expressions may be. */
+export function filesDefining(flow: Flow, facts: Fact[]): string[] {
+  return facts
+    .flatMap((fact) => flow.evaluate(fact))
+    .flatMap((value) => (value.kind === "class" ? value.fact : (literalFactOf(value, "function") ?? [])))
+    .map((fact) => unitOf(fact).file);
+}
+
 function callees(near: Flow, whole: Flow, unit: Unit): string[] {
   return unit.all("call").flatMap(({ callee, args }) => {
     const given =
@@ -58,13 +66,10 @@ function callees(near: Flow, whole: Flow, unit: Unit): string[] {
     const isOwnData = (fact: Fact): boolean =>
       near.evaluate(fact).length > 0 && near.evaluate(fact).every(isTracked);
     const isMethodOfData = callee.kind === "member" && isOwnData(callee.object);
-    return [
+    return filesDefining(whole, [
       ...(isMethodOfData ? [] : [callee]),
       ...args.filter((arg) => arg.kind === "name" && !holdsData(near, near.evaluate(arg))),
-    ]
-      .flatMap((fact) => whole.evaluate(fact))
-      .flatMap((value) => (value.kind === "class" ? value.fact : (literalFactOf(value, "function") ?? [])))
-      .map((fact) => unitOf(fact).file);
+    ]);
   });
 }
 

@@ -4,6 +4,7 @@ import { variableOf } from "../../code/flow/facts/scopes.ts";
 import { unitOf } from "../../code/flow/facts/tree.ts";
 import type { Unit } from "../../code/flow/facts/unit.ts";
 import { type Program, partOf, type Source } from "../../code/flow/program.ts";
+import { filesDefining } from "../../code/flow/reach.ts";
 import { carries, type Domain, type Flow, literalFactOf } from "../../code/flow/values.ts";
 import { filesReading } from "../../code/flow/writes.ts";
 import type { Language } from "../../code/language.ts";
@@ -142,10 +143,7 @@ function unitsReached(
     const named = args.filter(isImported);
     const isGiven = args.some(holdsWithin);
     const callsBack = isGiven || (named.length > 0 && callee.kind === "member" && holdsWithin(callee.object));
-    return [...(isGiven ? [callee] : []), ...(callsBack ? named : [])]
-      .flatMap((fact) => whole.evaluate(fact))
-      .flatMap((value) => (value.kind === "class" ? value.fact : (literalFactOf(value, "function") ?? [])))
-      .map((fact) => unitOf(fact).file);
+    return filesDefining(whole, [...(isGiven ? [callee] : []), ...(callsBack ? named : [])]);
   }
 
   /** A base class may use what its subclass sets or implements, and so may any file that knows only the base. */
